@@ -1,0 +1,1 @@
+"""All Redis: tickets, limits, streams and the Celery settings."""

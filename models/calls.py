@@ -1,0 +1,103 @@
+"""One call to a model: where it goes, what is asked and what comes back."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    """One turn of a chat."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Endpoint(Struct, frozen=True, kw_only=True):
+    """A model at a provider, with every default filled in. It holds no secret."""
+
+    provider: str
+    model: str
+    base_url: str
+    """Without a trailing slash. Empty for `local`, whose server gets a new port at each start."""
+    api_key_env: str | None
+    """The name of the variable that holds the key, or None if no key is sent."""
+    parameters: dict[str, Any]
+    """The request body without model and messages, in the provider's own format."""
+    output_cap: int
+    """The most output tokens, reasoning included, that one call can be billed for."""
+    api_version: str | None = None
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    """What the provider says that it bills."""
+
+    input_tokens: int
+    output_tokens: int
+    """Reasoning included."""
+    reasoning_tokens: int = 0
+    cost_usd: float | None = None
+    """Set only by providers that report money themselves."""
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    """A model's answer, or its refusal to give one."""
+
+    text: str
+    """The answer without reasoning."""
+    reasoning: str = ""
+    finish_reason: str | None = None
+    """In the provider's own words."""
+    cut_off: bool = False
+    """The output cap or the context window ended it."""
+    refused: bool = False
+    """The provider's filter, or the model through the API's own signal, declined."""
+    usage: Usage | None = None
+    """None if the provider reported none. A prompt blocked with an HTTP error has zero usage."""
+    model_id: str | None = None
+    """The model that the provider says answered."""
+
+
+class Remedy(StrEnum):
+    """What to do about a failed call."""
+
+    RETRY = "retry"
+    """A passing fault: try again after a back-off."""
+    SLOW_DOWN = "slow_down"
+    """A rate limit: try again, and pace the whole fleet."""
+    PAUSE = "pause"
+    """No job can succeed here (key, model, money, daily quota): leave them all pending."""
+    GIVE_UP = "give_up"
+    """This job can never succeed, though others can."""
+
+
+class Failure(Struct, frozen=True, kw_only=True):
+    """A call that brought no answer."""
+
+    remedy: Remedy
+    reason: str
+    """One line for users: what happened, with the provider's own message."""
+    retry_after_s: float | None = None
+    maybe_billed: bool = False
+    """The model may have run, so the call counts against the budget."""
+    usage: Usage | None = None
+    """Set if the provider reported usage in spite of the failure."""
+
+
+class Allowance(Struct, frozen=True, kw_only=True):
+    """The limits that a provider declares in its headers."""
+
+    rpm: float | None = None
+    tpm: float | None = None
+
+
+class Price(Struct, frozen=True, kw_only=True):
+    """US dollars per million tokens."""
+
+    input: float
+    output: float
+    from_table: bool = False
+    """Looked up, not set by the user. A cost that the provider reports then outranks it."""
+
+    def cost_usd(self, input_tokens: float, output_tokens: float) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1e6

@@ -1,0 +1,23 @@
+"""Findings laid out for people, apart from how they are drawn."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    """Cells are plain text. The first `labels` columns name the row, and the rest are figures."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    labels: int = 1
+    notes: list[str] = []
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """The same findings for programs and for people."""
+
+    data: dict[str, Any]
+    """Merged into the output of `results --json`."""
+    tables: list[Table]

@@ -1,0 +1,45 @@
+"""Every error that geoeval raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class GeoevalError(Exception):
+    """The root. Its message is written for users and is shown without a traceback."""
+
+
+class InputError(GeoevalError):
+    """A file, option or setting is wrong, and nothing was started."""
+
+
+class SettingError(InputError):
+    """One setting of a run file is wrong. Whoever read the file adds its name and the line.
+
+    `path` leads to the setting from the table being checked, as in `("countries", 2)`.
+    """
+
+    def __init__(self, path: tuple[str | int, ...], problem: str) -> None:
+        super().__init__(problem)
+        self.path = path
+
+
+class ServiceError(GeoevalError):
+    """Redis, the database or a local model cannot be used. Stored work is safe."""
+
+
+class StoreUnavailableError(ServiceError):
+    """The database is locked, full or out of reach."""
+
+
+class BrokerUnavailableError(ServiceError):
+    """Redis is out of reach or refuses commands."""
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """A sentence with the nearest valid spelling of `word`, or with the choices if none is near."""
+    choices = {choice.casefold(): choice for choice in valid}
+    few = len(choices) <= 20
+    nearest = difflib.get_close_matches(word.casefold(), choices, n=1, cutoff=0.6 if few else 0)
+    if nearest:
+        return f'Did you mean "{choices[nearest[0]]}"?'
+    return f"Choose from: {', '.join(choices.values())}."

@@ -1,0 +1,48 @@
+"""How a job ends."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+Cell = tuple[str, ...]
+"""A job's place in its study's grid, such as (country, prompt id, condition)."""
+
+
+class Status(StrEnum):
+    """The kinds of outcome."""
+
+    OK = "ok"
+    """There is something to score, even if the output cap cut it short."""
+    REFUSED = "refused"
+    """The provider or the model declined."""
+    EMPTY = "empty"
+    """No attempt passed the quality filter."""
+    TRUNCATED = "truncated"
+    """The output cap left nothing to score."""
+    UNPARSED = "unparsed"
+    """The answer holds no usable coordinates."""
+    FAILED = "failed"
+    """No answer came. `geoeval retry` sends these jobs again."""
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    """What a study makes of one reply."""
+
+    status: Status
+    scores: dict[str, Any] = {}
+    """The study's own findings, as JSON. They are stored with the outcome, so keep them small."""
+    rejected_by: str | None = None
+    """The quality rule that it broke. The job is asked again while it has attempts left."""
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """The part of a stored outcome that a study analyses."""
+
+    model: str
+    cell: Cell
+    repeat: int
+    status: Status
+    scores: dict[str, Any]
+    rejections: tuple[str, ...] = ()
+    """The rule behind each rejected attempt."""

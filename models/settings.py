@@ -1,0 +1,66 @@
+"""The tables of a run file, as users write them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Name = Annotated[str, Field(pattern=r"^[^\x00-\x20\x7f-]([^\x00-\x1f\x7f]*\S)?$", max_length=120)]
+Count = Annotated[int, Field(gt=0, le=10**9)]
+Positive = Annotated[float, Field(gt=0)]
+
+
+class Section(BaseModel):
+    """A table of a run file. Unknown keys and values of the wrong type are errors."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+class PriceSettings(Section):
+    """US dollars per million tokens."""
+
+    input: Annotated[float, Field(ge=0)]
+    output: Annotated[float, Field(ge=0)]
+
+
+class LimitSettings(Section):
+    """Limits for the whole fleet."""
+
+    rpm: Positive | None = None
+    tpm: Positive | None = None
+    concurrency: Count | None = None
+
+
+class ModelSettings(LimitSettings):
+    """A `[[models]]` entry, without the keys that belong to a study."""
+
+    name: Name
+    provider: str
+    model: Annotated[str, Field(min_length=1)]
+    base_url: str | None = None
+    api_key_env: str | None = None
+    api_version: str | None = None
+    limits: Name | None = None
+    max_tokens: Count | None = None
+    temperature: Annotated[float, Field(ge=0)] | None = None
+    reasoning: (
+        bool | Count | Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None
+    ) = None
+    """Off or on, a budget in tokens, or an effort. Unset leaves it to the model."""
+    extra_body: dict[str, Any] = {}
+    timeout_s: Positive | None = None
+    max_attempts: Count = 6
+    price: PriceSettings | None = None
+
+
+class RunSettings(Section):
+    """The top level of a run file, without its models and its study's table."""
+
+    name: Name
+    study: str
+    budget_usd: Positive | None = None
+    seed: int = 0
+    repeats: Count = 1
+    reuse: bool = True
+    limits: dict[str, LimitSettings] = {}

@@ -1,0 +1,1 @@
+"""Reads run files and data, plans jobs and keeps the workers fed."""

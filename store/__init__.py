@@ -1,0 +1,1 @@
+"""All SQL: queries, bulk writes and migrations."""

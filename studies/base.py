@@ -1,0 +1,105 @@
+"""What the engine asks of a study."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+
+from geoeval.models.calls import Message, Reply
+from geoeval.models.display import Summary
+from geoeval.models.outcomes import Cell, Result, Verdict
+from geoeval.models.rows import Row
+from geoeval.models.settings import Section
+
+ReadRows = Callable[[str, str], list[Row]]
+"""Given a setting's name and the path that it holds, the rows of that file: one at least."""
+
+Judge = Callable[[Reply, dict[str, Any]], Verdict]
+"""Scores a reply that the provider did not refuse, given its question's `context`."""
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """What one cell asks."""
+
+    messages: list[Message]
+    sample: str
+    """Tells apart cells that send the same text, so that each gets an answer of its own."""
+    context: dict[str, Any]
+    """What the judge needs to know of the cell, as JSON. The model never sees it."""
+
+
+class Study(ABC):
+    """One run's design, built from its snapshot alone: no file is read after `prepare`."""
+
+    settings: ClassVar[type[Section]]
+    """The run file's table that bears the study's name."""
+    model_settings: ClassVar[type[Section]] = Section
+    """The keys that the study adds to `[[models]]`."""
+    answer_tokens: ClassVar[int]
+    """The default output cap, before room for reasoning."""
+    likely_tokens: ClassVar[int]
+    """The length of a usual answer, for estimates."""
+    temperature: ClassVar[float]
+    attempts: ClassVar[int] = 1
+    """How often a job is asked while the judge rejects its answers."""
+    starter: ClassVar[str]
+    """The package that holds `run.toml` and the data files that `geoeval init` writes."""
+
+    def __init__(self, snapshot: dict[str, Any]) -> None:
+        self.snapshot = snapshot
+        """JSON. Users store it, so every later release must read it."""
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, settings: Any, models: Mapping[str, Any], read: ReadRows) -> Self:
+        """Check the settings and the data, and snapshot them with the templates in force.
+
+        `settings` is an instance of `cls.settings`, and `models` maps each model's name to one of
+        `cls.model_settings`, in the file's order. Raises `InputError` for a bad row, and
+        `SettingError` with a path from the top of the run file, as in ("leakage", "countries", 2)
+        or ("models", 0, "methods").
+        """
+
+    @abstractmethod
+    def conflicts(self, stored: Self) -> list[str]:
+        """Why this design cannot continue a stored run: what was changed or removed, by name.
+
+        Added cells and added models are no conflict. The engine itself notices removed models.
+        """
+
+    def warnings(self) -> list[str]:
+        """What users should know before they pay."""
+        return []
+
+    @abstractmethod
+    def count(self, model: str) -> int:
+        """The number of cells, without listing them."""
+
+    @abstractmethod
+    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+        """Every cell once, lazily, in an order of which any beginning is a fair sample."""
+
+    @abstractmethod
+    def question(self, model: str, cell: Cell) -> Question: ...
+
+    @abstractmethod
+    def label(self, cell: Cell) -> str:
+        """The kind of question that a cell asks, such as its condition. `plan` shows one each."""
+
+    @abstractmethod
+    def rules(self) -> dict[str, Any]:
+        """The few settings that judging depends on, as JSON. They travel with every message."""
+
+    @classmethod
+    @abstractmethod
+    def judge(cls, rules: dict[str, Any]) -> Judge:
+        """Build the judge. Workers do this once, and then call it for every reply."""
+
+    @abstractmethod
+    def columns(self, result: Result) -> dict[str, Any]:
+        """The study's part of an exported row. `scores` is empty unless the judge set it."""
+
+    @abstractmethod
+    def summarise(self, results: Iterable[Result], repeats: int) -> Summary:
+        """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""

@@ -1,0 +1,1 @@
+"""Celery workers: they make the calls and judge the replies."""
