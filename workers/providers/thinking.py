@@ -1,0 +1,86 @@
+"""Reasoning: how much room a request leaves for it, and how it is taken out of an answer."""
+
+import re
+from typing import Any
+
+from geoeval.workers.providers.families import thinks_by_default
+from geoeval.workers.providers.payload import dig
+
+Reasoning = bool | int | str
+"""Off or on, a budget in tokens, or an effort."""
+
+EFFORT_TOKENS = {
+    "minimal": 1024,
+    "low": 2048,
+    "medium": 4096,
+    "high": 8192,
+    "xhigh": 16384,
+    "max": 32768,
+}
+
+# Read from the finished request, so that a switch set in extra_body counts too. Budgets come first.
+_SWITCHES = (
+    ("thinking", "budget_tokens"),
+    ("reasoning", "max_tokens"),
+    ("generationConfig", "thinkingConfig", "thinkingBudget"),
+    ("generationConfig", "thinkingConfig", "thinkingLevel"),
+    ("reasoning_effort",),
+    ("reasoning", "effort"),
+    ("reasoning", "enabled"),
+    ("chat_template_kwargs", "enable_thinking"),
+    ("chat_template_kwargs", "thinking"),
+    ("enable_thinking",),
+    ("thinking", "type"),
+)
+
+_NAMES = "think|thinking|thought|reasoning"
+_TAG = re.compile(rf"<(/?)(?:{_NAMES})>|\[(/?)(?-i:THINK)\]", re.IGNORECASE)
+
+
+def requested(parameters: dict[str, Any]) -> Reasoning | None:
+    """What a request asks for, in any provider's format, or None if it leaves it to the model."""
+    for path in _SWITCHES:
+        value = dig(parameters, *path)
+        if isinstance(value, bool):
+            return value
+        if isinstance(value, int):
+            return value if value > 0 else value < 0  # Gemini's -1 lets the model choose.
+        if isinstance(value, str):
+            if value == "adaptive":
+                value = str(dig(parameters, "output_config", "effort"))
+            word = value.lower()
+            return word if word in EFFORT_TOKENS else word not in ("none", "disabled")
+    return None
+
+
+def room_tokens(model: str, reasoning: Reasoning | None) -> int:
+    """What the default output cap adds for reasoning."""
+    if reasoning is None:
+        reasoning = thinks_by_default(model)
+    if isinstance(reasoning, bool):
+        return EFFORT_TOKENS["medium"] if reasoning else 0
+    return reasoning if isinstance(reasoning, int) else EFFORT_TOKENS[reasoning]
+
+
+def split_thinking(content: str) -> tuple[str, str]:
+    """The answer and the reasoning that was written inline. Text with no tag is left as it is.
+
+    All that precedes a closing tag with no opening one is reasoning, as is all that follows an
+    opening tag that is never closed.
+    """
+    if "<" not in content and "THINK]" not in content:
+        return content, ""
+    answer: list[str] = []
+    thoughts: list[str] = []
+    start, inside = 0, False
+    for tag in _TAG.finditer(content):
+        closes = bool(tag[1] or tag[2])
+        (thoughts if inside else answer).append(content[start : tag.start()])
+        if closes and not inside:
+            thoughts += answer
+            answer = []
+        start, inside = tag.end(), not closes
+    if not start:
+        return content, ""
+    (thoughts if inside else answer).append(content[start:])
+    return "".join(answer).strip(), "\n".join(filter(None, map(str.strip, thoughts)))
