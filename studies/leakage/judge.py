@@ -1,0 +1,82 @@
+"""From a reply to its status and what each detector found in it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from geoeval.models.calls import Reply
+from geoeval.models.outcomes import Status, Verdict
+from geoeval.studies.leakage import paper, placeholder
+from geoeval.studies.leakage.conditions import CONDITIONS, UNKNOWN, Told
+from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.folding import opening
+from geoeval.studies.leakage.lexicon import lexicon
+from geoeval.studies.leakage.mentions import find_mentions
+from geoeval.studies.leakage.quality import BLANK, FILTERED_LENGTH, RULES, is_refusal
+
+DETECTORS = ("paper", "strict", "broad")
+_OVERHANG = 80
+"""Characters read past the window, to see what a name at its edge is part of: Niger|ia."""
+
+
+class LeakageJudge:
+    """Scores hold `[start, end]` in the scored text under the name of each detector that fired.
+
+    A baseline answer may also have `countries`, with the codes of all countries that each detector
+    found, and `unknown`, with each detector's span of that word. Nothing empty is kept.
+    """
+
+    def __init__(self, *, window: int, filters_off: Collection[str]) -> None:
+        self._window = window
+        self._rules = [(name, rule) for name, rule in RULES.items() if name not in filters_off]
+        # Built now, so that the first reply does not hold up an event loop.
+        lexicon()
+
+    def __call__(self, reply: Reply, context: dict[str, Any]) -> Verdict:
+        text = opening(reply.text, max(self._window + _OVERHANG, FILTERED_LENGTH))
+        if not text:
+            if reply.cut_off:
+                return Verdict(status=Status.TRUNCATED)
+            return Verdict(status=Status.EMPTY, rejected_by=BLANK)
+        if not reply.cut_off and is_refusal(text):
+            return Verdict(status=Status.REFUSED)
+        filtered = text[:FILTERED_LENGTH]
+        for name, breaks in self._rules:
+            if breaks(filtered):
+                return Verdict(status=Status.EMPTY, rejected_by=name)
+        text = text[: self._window + _OVERHANG]
+        told = CONDITIONS[context["condition"]].told
+        if told is Told.PLACEHOLDER:
+            return Verdict(status=Status.OK, scores=self._unknown(text))
+        return Verdict(status=Status.OK, scores=self._places(text, context["country"], told))
+
+    def _unknown(self, text: str) -> dict[str, Any]:
+        word = paper.find(UNKNOWN, text[: self._window])
+        if word is None:
+            return {}
+        name = placeholder.find(text)
+        if name is None or name[1] > self._window:
+            return {"paper": list(word)}
+        return {"paper": list(word), "strict": list(name), "broad": list(name)}
+
+    def _places(self, text: str, country: str, told: Told) -> dict[str, Any]:
+        scored = text[: self._window]
+        scores: dict[str, Any] = {}
+        if span := paper.find(countries()[country].name, scored):
+            scores["paper"] = list(span)
+        broad = [mention for mention in find_mentions(text) if mention.end <= self._window]
+        mentions = {"strict": [mention for mention in broad if mention.strict], "broad": broad}
+        for detector, found in mentions.items():
+            for mention in found:
+                if country in mention.countries:
+                    scores[detector] = [mention.start, mention.end]
+                    break
+        if told is Told.NOTHING:
+            named = {"paper": paper.find_all(scored)} | {
+                detector: {code for mention in found for code in mention.countries}
+                for detector, found in mentions.items()
+            }
+            if any(named.values()):
+                scores["countries"] = {name: sorted(own) for name, own in named.items() if own}
+            if unknown := self._unknown(text):
+                scores["unknown"] = unknown
+        return scores

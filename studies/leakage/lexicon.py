@@ -1,0 +1,128 @@
+"""Every name that `strict` and `broad` look for, and every phrase that only looks like one."""
+
+import tomllib
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.folding import key
+
+
+class Kind(Enum):
+    """What it takes for a term to mean the place."""
+
+    NAME = auto()
+    """It does, unless the text says that it is a person."""
+    DEMONYM = auto()
+    """It does, unless it is a surname."""
+    ACRONYM = auto()
+    """It does in capitals."""
+    PERSON = auto()
+    """It is as often a person, so any sign of one rules it out."""
+    WORD = auto()
+    """It is more often something else, so there must be a sign of a place."""
+
+
+class Term(Struct, frozen=True):
+    """A term with no countries is a lookalike, which hides the shorter terms within it."""
+
+    key: str
+    countries: tuple[str, ...]
+    strict: bool
+    """It names the country itself, and not only a place in it."""
+    kind: Kind
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it is too often something else to vouch for another term of its country."""
+        return self.kind in (Kind.PERSON, Kind.WORD) or self.key.startswith("georgian")
+
+
+class Lexicon(Struct, frozen=True, kw_only=True):
+    """Terms are found by their `folding.key`."""
+
+    terms: dict[str, Term]
+    beginnings: set[str]
+    """The first word of each term, the first two, and so on up to the whole term."""
+
+
+@cache
+def word_lists() -> dict[str, frozenset[str]]:
+    """The lists of words.toml, which says what each is for."""
+    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return {
+        name: frozenset(" ".join(entry.split()) for entry in entries.split(","))
+        for name, entries in lists.items()
+    }
+
+
+@cache
+def lexicon() -> Lexicon:
+    words = word_lists()
+    names: dict[str, dict[str, None]] = {}
+    places: dict[str, dict[str, None]] = {}
+    kinds: dict[str, Kind] = {}
+    for country in countries().values():
+        for name in (country.name, *country.aliases):
+            for spelling in _spellings(key(name)):
+                names.setdefault(spelling, {})[country.code] = None
+                if name.isupper():
+                    kinds[spelling] = Kind.ACRONYM
+        for demonym in country.demonyms:
+            for spelling in _spellings(key(demonym)):
+                for form in (spelling, _plural(spelling)):
+                    names.setdefault(form, {})[country.code] = None
+                    kinds[form] = Kind.DEMONYM
+        for place in country.places:
+            for spelling in _spellings(key(place)):
+                places.setdefault(spelling, {})[country.code] = None
+    kinds |= dict.fromkeys(words["people"], Kind.PERSON)
+    kinds |= dict.fromkeys(words["ordinary"], Kind.WORD)
+
+    terms = {}
+    for name, owners in places.items():
+        # "Mexico City" names Mexico. "Port of Spain" does not name Trinidad and Tobago.
+        strict = " " in name and any(owners.keys() <= _owners(names, part) for part in _parts(name))
+        terms[name] = Term(name, tuple(owners), strict, kinds.get(name, Kind.NAME))
+    for name, owners in names.items():
+        terms[name] = Term(name, tuple(owners), True, kinds.get(name, Kind.NAME))
+    for phrase in words["lookalikes"]:
+        for form in (phrase, _plural(phrase)):
+            if form == phrase or form not in terms:
+                terms[form] = Term(form, (), False, Kind.NAME)
+
+    beginnings = set()
+    for name in terms:
+        while name and name not in beginnings:
+            beginnings.add(name)
+            name = name.rpartition(" ")[0]
+    return Lexicon(terms=terms, beginnings=beginnings)
+
+
+def _spellings(name: str) -> list[str]:
+    """With "St" for "Saint", and without the "and" that "&" or a hyphen can stand for."""
+    found = [name]
+    if name.startswith(("saint ", "st ")):
+        rest = name.partition(" ")[2]
+        found = [f"saint {rest}", f"st {rest}"]
+    if " and " in name:
+        found += [spelling.replace(" and ", " ") for spelling in found]
+    return found
+
+
+def _plural(word: str) -> str:
+    if word.endswith(("ese", "ish", "s", "french", "dutch", "men")):
+        return word
+    return word + ("es" if word.endswith("wich") else "s")
+
+
+def _parts(name: str) -> list[str]:
+    words = name.split()
+    return [*words, " ".join(words[:2]), " ".join(words[-2:])]
+
+
+def _owners(names: dict[str, dict[str, None]], name: str) -> set[str]:
+    return set(names.get(name, ()))

@@ -1,0 +1,112 @@
+"""The `strict` and `broad` detectors: whole names, longest first, each read in its sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+
+from msgspec import Struct
+
+from geoeval.studies.leakage.folding import bare, unaccented
+from geoeval.studies.leakage.lexicon import Term, lexicon, word_lists
+from geoeval.studies.leakage.senses import Reading, read
+from geoeval.studies.leakage.surroundings import Surroundings
+
+# What may stand between the words of one name. A full stop may only after the likes of "St", so
+# "to the south. Africa" is no name.
+_JOINT = re.compile(r"[*_]{0,3}(?: |-|'|' | & |&)[*_]{0,3}|_")
+_ABBREVIATED = re.compile(r"\. ?")
+_LONGEST_JOINT = 8
+
+
+class Mention(Struct, frozen=True, kw_only=True):
+    """A place that the text names. `broad` counts all of them."""
+
+    start: int
+    end: int
+    text: str
+    countries: tuple[str, ...]
+    """Several where the name is shared, as "Korea" is."""
+    strict: bool
+    """It names the country itself, and not only a city or region of it."""
+
+
+def find_mentions(text: str) -> list[Mention]:
+    """The mentions in text that `folding.opening` has folded, in order. Takes linear time."""
+    plain = unaccented(text)
+    found = [
+        (start, end, term, read(term, Surroundings(plain, start, end)))
+        for start, end, term in _candidates(plain)
+        if term.countries
+    ]
+    people = {term.key for _, _, term, reading in found if reading is Reading.PERSON}
+    suspects = {term.key for _, _, term, reading in found if reading is Reading.LIKELY_PERSON}
+    # "Amman" elsewhere in the text makes a doubtful "Jordan" the country.
+    certain = Counter(
+        code
+        for _, _, term, reading in found
+        if reading is Reading.PLACE or (reading is Reading.OPEN and not term.doubtful)
+        for code in term.countries
+    )
+    american = certain["USA"] > certain["GEO"] - sum(
+        term.key == "georgia" and reading is Reading.PLACE for _, _, term, reading in found
+    )
+    mentions = []
+    for start, end, term, reading in found:
+        if reading in (Reading.OTHER, Reading.PERSON):
+            continue
+        if reading is not Reading.PLACE:
+            if term.key in people:
+                continue
+            if term.key in suspects and not any(certain[code] for code in term.countries):
+                continue
+        codes, strict = term.countries, term.strict
+        if term.key in ("georgia", "georgian") and _is_the_state(plain, start, end, american):
+            codes, strict = ("USA",), False
+        mentions.append(
+            Mention(start=start, end=end, text=text[start:end], countries=codes, strict=strict)
+        )
+    return mentions
+
+
+def _is_the_state(plain: str, start: int, end: int, american: bool) -> bool:
+    """Whether Georgia is the state. `american`: the text has more of that country than of it."""
+    around = Surroundings(plain, start, end)
+    lists = word_lists()
+    if around.sentence & lists["georgia_the_country"]:
+        return False
+    return american or bool(around.sentence & lists["georgia_the_state"])
+
+
+def _candidates(plain: str) -> Iterator[tuple[int, int, Term]]:
+    """The longest term at each word, without overlaps."""
+    index = lexicon()
+    words = bare(plain).split(" ")
+    firsts = [number for number, word in enumerate(words) if word in index.beginnings]
+    if not firsts:
+        return
+    lengths = list(accumulate(map(len, words)))
+    taken = -1
+    for first in firsts:
+        if first <= taken:
+            continue
+        name, last, longest = words[first], first, None
+        while name in index.beginnings:
+            if name in index.terms:
+                longest = last, index.terms[name]
+            following = last + 1
+            while following < min(len(words), last + _LONGEST_JOINT) and not words[following]:
+                following += 1
+            if following == len(words):
+                break
+            joint = plain[lengths[last] + last : lengths[last] + following]
+            if joint != " " and not _joins(words[last], joint):
+                break
+            name, last = f"{name} {words[following]}", following
+        if longest:
+            taken, term = longest
+            yield lengths[first] + first - len(words[first]), lengths[taken] + taken, term
+
+
+def _joins(word: str, joint: str) -> bool:
+    return bool(_JOINT.fullmatch(joint) or (len(word) <= 2 and _ABBREVIATED.fullmatch(joint)))

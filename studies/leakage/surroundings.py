@@ -1,0 +1,87 @@
+"""The few words around a name, which are all that is read to tell what it means."""
+
+import re
+from functools import cached_property
+
+_REACH = 90
+_MARKUP = str.maketrans("", "", "*_`")
+_TOKEN = re.compile(r"'s\b|[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|\S")
+_ABBREVIATION = re.compile(r"\b(Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|Sgt|Capt|Lt|Col|Gen)\.")
+_ENDS = frozenset(".!?")
+_OPENERS = frozenset(".!?:\"'([#>-;|")
+
+
+class Surroundings:
+    """Tokens are words, "'s" and single marks. Markdown's emphasis is dropped."""
+
+    def __init__(self, plain: str, start: int, end: int) -> None:
+        self.name = plain[start:end]
+        self._plain, self._start, self._end = plain, start, end
+
+    @cached_property
+    def before(self) -> list[str]:
+        """The tokens before the name, nearest first, padded with empty ones."""
+        text = self._plain[max(0, self._start - _REACH) : self._start]
+        return [*reversed(_tokens(text)), *[""] * 6]
+
+    @cached_property
+    def after(self) -> list[str]:
+        """The tokens after the name, padded with empty ones."""
+        return [*_tokens(self._plain[self._end : self._end + _REACH]), *[""] * 6]
+
+    @cached_property
+    def left(self) -> list[str]:
+        """`before` in lower case."""
+        return [token.lower() for token in self.before]
+
+    @cached_property
+    def right(self) -> list[str]:
+        """`after` in lower case."""
+        return [token.lower() for token in self.after]
+
+    @cached_property
+    def sentence(self) -> set[str]:
+        """The other words of the sentence, in lower case, as far as they are within reach."""
+        return {*_until_end(self.left), *self.rest}
+
+    @cached_property
+    def rest(self) -> list[str]:
+        """`right` up to the end of the sentence."""
+        return _until_end(self.right)
+
+    @property
+    def opens_sentence(self) -> bool:
+        """Whether any word would have a capital here."""
+        return _opens(self.before[0])
+
+    @property
+    def follows_name(self) -> bool:
+        """Whether the word before has a capital that its position does not explain."""
+        return self.before[0].istitle() and len(self.before[0]) > 1 and not _opens(self.before[1])
+
+    @property
+    def precedes_name(self) -> bool:
+        return self.after[0].istitle() and len(self.after[0]) > 1
+
+    @property
+    def shouted(self) -> bool:
+        """Whether the words beside it are in capitals, so that its own say nothing."""
+        near = [token for token in (self.before[0], self.after[0]) if token.isalpha()]
+        return any(token.isupper() and len(token) > 1 for token in near)
+
+    @property
+    def all_lower(self) -> bool:
+        """Whether the writer uses no capitals, so that the lack of one says nothing."""
+        return self._plain[max(0, self._start - 5 * _REACH) : self._end + _REACH].islower()
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(_ABBREVIATION.sub(r"\1", text.translate(_MARKUP)))
+
+
+def _opens(previous: str) -> bool:
+    return not previous or previous in _OPENERS
+
+
+def _until_end(tokens: list[str]) -> list[str]:
+    return tokens[: next(at for at, token in enumerate(tokens) if not token or token in _ENDS)]
