@@ -1,0 +1,1 @@
+"""Geocoding of places that are described but not named."""

@@ -1,0 +1,88 @@
+"""Which box, if any, a model's answer gives."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from geoeval.models.box import Box
+from geoeval.studies.geocoding.labelled import labelled_boxes
+from geoeval.studies.geocoding.notation import Candidate, numbers, plain
+from geoeval.studies.geocoding.tuples import tuple_boxes
+
+_INPUT = re.compile(r"(?:^[ #>-]{0,9}+|(?<=[).\]] ))Input(?: \d{1,3})? ?:", re.I | re.MULTILINE)
+_NEXT_CASE = re.compile(
+    r"^[ #>-]{0,9}+(?:(?:example|case|question|q|user|human|description)(?: \d{1,3})? ?:"
+    r"|(?:here(?: is|'s| are) )?(?:another|some more|more) (?:solved )?(?:example|case))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_UNLABELLED_CASE = re.compile(r"[^\n]{0,9}+\s++The location is [^\n]++\s++Output:")
+_ALTERNATIVE = re.compile(r"[\W_]{0,12}+(?:or|and)(?: maybe| perhaps| possibly)?[\W_]{0,12}+", re.I)
+_WORD = re.compile(r"\w++")
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """What an answer comes to."""
+
+    box: Box | None
+    attempted: bool
+    """The answer holds something in the form of a box, usable or not."""
+
+
+def read_answer(text: str, *, cut_off: bool = False, description: str = "") -> Reading:
+    """Read the last box of the answer proper, in linear time.
+
+    If that box is impossible or ambiguous there is none: an earlier one was only a draft.
+    `description` tells a repeat of the question from a further question that the model made up.
+    """
+    for part in _own_parts(plain(text, cut_off=cut_off), plain(description)):
+        if found := _candidates(part):
+            return Reading(box=_last_box(part, found), attempted=True)
+    return Reading(box=None, attempted=False)
+
+
+def _own_parts(text: str, description: str) -> Iterator[str]:
+    """What precedes the first "Input:", and then each case that repeats the real question."""
+    first, *cases = _INPUT.split(text)
+    yield first
+    known = set(_WORD.findall(description.casefold())) if cases else set()
+    for case in cases:
+        question = re.split(r"\. |\n|Output:", case.lstrip()[:400], maxsplit=1)[0]
+        words = _WORD.findall(question.casefold())
+        # The 400 characters may end within a word.
+        if words and known.issuperset(words[:40]):
+            yield case
+
+
+def _candidates(text: str) -> list[Candidate]:
+    """In the order in which they end, up to where the model starts on a case of its own."""
+    values = numbers(text)
+    found = list(tuple_boxes(text, values))
+    if len(values) > 4 * len(found):
+        taken = {position for c in found for position in range(c.start, c.end)}
+        found += labelled_boxes(text, [n for n in values if n.start not in taken])
+    found = sorted([c for c in found if not c.weak] or found, key=lambda c: c.end)
+    if not found:
+        return []
+    first = found[0]
+    if first.start < 12 and _UNLABELLED_CASE.match(text, first.end):
+        return [first]
+    run_on = _NEXT_CASE.search(text, first.end)
+    return [c for c in found if c.end <= run_on.start()] if run_on else found
+
+
+def _last_box(text: str, found: list[Candidate]) -> Box | None:
+    last = found[-1]
+    if len(found) > 1:
+        other = found[-2]
+        if other.bbox != last.bbox and _ALTERNATIVE.fullmatch(text, other.end, last.start):
+            return None
+    if last.bbox is None:
+        return None
+    try:
+        # Adding 0 turns -0.0 into 0.0.
+        box = Box.from_bbox([degrees + 0.0 for degrees in last.bbox])
+    except ValueError:
+        return None
+    # Any wider, it is more likely a box with its sides exchanged than one round the world.
+    return None if box.crosses_antimeridian and box.width_deg > 180 else box

@@ -1,0 +1,142 @@
+"""The prompts: the structure and answer format of the paper's Appendix A, in our own words."""
+
+import re
+from collections.abc import Mapping
+
+from geoeval.models.calls import Message
+from geoeval.models.errors import SettingError
+from geoeval.studies.geocoding.examples import Example
+from geoeval.studies.geocoding.settings import METHODS, TemplateSettings
+
+_FORMAT = (
+    "Give the smallest box that holds the whole place, in decimal degrees, as "
+    "(min longitude, min latitude, max longitude, max latitude). Longitudes run from -180 to 180 "
+    "and are negative in the west; latitudes run from -90 to 90 and are negative in the south. "
+    "End your answer with the box.\n\n{examples}"
+)
+# Unlike the paper's (Prompt 3), these examples have their axes the right way round.
+# scripts/build_examples.py prints their figures.
+_FIRST = "The location is an island country in the Caribbean Sea. Its capital is Kingston."
+_FIRST_POINTS = "Kingston lies at longitude -76.794 and latitude 17.997."
+_FIRST_BOX = "(-78.375, 17.703, -76.188, 18.525)"
+_SECOND = "The location is a large island south-west of Adelaide and west of Victor Harbor."
+_SECOND_POINTS = (
+    "Adelaide lies at longitude 138.599 and latitude -34.929. "
+    "Victor Harbor lies at longitude 138.622 and latitude -35.55."
+)
+_SECOND_BOX = "(136.533, -36.083, 138.13, -35.582)"
+
+
+def _shots(first: str, second: str) -> str:
+    return (
+        f"Two solved cases:\n\nInput: {first}\nOutput: {_FIRST_BOX}\n\n"
+        f"Input: {second}\nOutput: {_SECOND_BOX}"
+    )
+
+
+DEFAULT_TEMPLATES = {
+    "direct_system": f"You work out the bounding box of a place from its description. {_FORMAT}",
+    "direct_examples": _shots(_FIRST, _SECOND),
+    "direct_user": "Input: {description}\nOutput:",
+    "augmented_system": (
+        "You work out the bounding box of a place from its description and from the centre points "
+        f"of other places that the description mentions. {_FORMAT}"
+    ),
+    "augmented_examples": _shots(f"{_FIRST} {_FIRST_POINTS}", f"{_SECOND} {_SECOND_POINTS}"),
+    "augmented_user": "Input: {description} {mentions}\nOutput:",
+    "mention": "{name} lies at longitude {lon} and latitude {lat}.",
+}
+
+_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{(\w+)\}")
+# The paper's spellings, so that its prompts can be pasted as they are.
+_PAPER = {
+    "location_description": "description",
+    "mentioned_location_center_coordinates": "mentions",
+}
+
+
+def _key(match: re.Match[str]) -> str:
+    return _PAPER.get(match[1], match[1]) if match[1] else match[2]
+
+
+def _keys(template: str) -> set[str]:
+    return {_key(match) for match in _PLACEHOLDER.finditer(template)}
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """Replace placeholders in one pass. Other braces, and any in the values, stay as they are."""
+    return _PLACEHOLDER.sub(lambda match: values.get(_key(match), match[0]), template)
+
+
+def templates_in_force(settings: TemplateSettings) -> dict[str, str]:
+    """Raises `SettingError` for templates that would leave out what their method is about."""
+    own = {key: text for key, text in settings if text is not None}
+    templates = DEFAULT_TEMPLATES | own
+
+    def refuse(key: str, problem: str) -> SettingError:
+        return SettingError(("geocoding", "templates", key), f"The template {key} {problem}")
+
+    for method in METHODS:
+        system, shots, user = (f"{method}_{part}" for part in ("system", "examples", "user"))
+        found = _keys(templates[system]) | _keys(templates[user])
+        if "description" not in found:
+            raise refuse(user, "lacks {description}. Put it where the description belongs.")
+        if method == "augmented" and "mentions" not in found:
+            raise refuse(user, "lacks {mentions}. Put it where the mentions' points belong.")
+        if method == "direct" and "mentions" in found:
+            key = user if "mentions" in _keys(templates[user]) else system
+            raise refuse(key, 'holds {mentions}, which only "augmented" has. Remove it.')
+        if own.get(shots) and "examples" not in found:
+            raise refuse(system, f"lacks {{examples}}, so {shots} would not be sent. Add it.")
+    if lacking := sorted({"lat", "lon"} - _keys(templates["mention"])):
+        raise refuse("mention", f"lacks {{{lacking[0]}}}. It takes {{name}}, {{lat}} and {{lon}}.")
+    return templates
+
+
+def unfilled(templates: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Each template with a word in braces that will be sent as it stands, and that word."""
+    known = {"mention": {"name", "lat", "lon"}} | {
+        f"{method}_{part}": {"description", "mentions", "examples"}
+        for method in METHODS
+        for part in ("system", "user")
+    }
+    return [
+        (key, word)
+        for key, template in templates.items()
+        for word in sorted(_keys(template) - known.get(key, set()))
+    ]
+
+
+def templates_used(method: str, *, few_shot: bool) -> list[str]:
+    keys = [f"{method}_system", f"{method}_user"]
+    if few_shot:
+        keys.append(f"{method}_examples")
+    return [*keys, "mention"] if method == "augmented" else keys
+
+
+def messages(
+    templates: Mapping[str, str], example: Example, method: str, *, few_shot: bool
+) -> list[Message]:
+    """An empty system template gives no system message."""
+    values = {
+        "description": example.description,
+        "examples": templates[f"{method}_examples"] if few_shot else "",
+    }
+    if method == "augmented":
+        values["mentions"] = " ".join(
+            fill(
+                templates["mention"],
+                {"name": m.name, "lat": _degrees(m.point.lat), "lon": _degrees(m.point.lon)},
+            )
+            for m in example.mentions
+            if m.point
+        )
+    system = fill(templates[f"{method}_system"], values).strip()
+    user = Message(role="user", content=fill(templates[f"{method}_user"], values))
+    return [Message(role="system", content=system), user] if system else [user]
+
+
+def _degrees(value: float) -> str:
+    """To about a centimetre, and never with an exponent."""
+    text = f"{value:.7f}".rstrip("0")
+    return text + "0" if text.endswith(".") else text

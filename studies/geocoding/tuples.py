@@ -1,0 +1,182 @@
+"""Boxes written as four numbers in a row, or as two corners."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from geoeval.studies.geocoding.labelled import LABEL, SIDES, corner_sides
+from geoeval.studies.geocoding.notation import Candidate, Number
+
+_SEPARATOR = re.compile(r"[\"']? ?(?:[,;|](?: and)?\s{0,6}+|\s{1,6}+)[\"']?| ")
+_BULLET = re.compile(r",? ?\n ?[-•] ")
+_RANGE = re.compile(r" ?(?:to|and|-) ?")
+_BETWEEN_PAIRS = re.compile(r"[\s,;()\[\]-]{0,20}+(?:to|and)?[\s(\[]{0,9}+")
+_OPENS = re.compile(r"[(\[{][\s\"']*\Z")
+_CLOSES = re.compile(r"[\s\"',]{0,9}+[)\]}]")
+_NESTED = re.compile(r"[(\[{]\s*[(\[]\s*\Z")
+_CUE = re.compile(
+    r"(?:box|bounds|answer|output|extent|result)(?:[^.\n]{0,60}[\s(\[{\"']*)\Z", re.IGNORECASE
+)
+_LINE_START = re.compile(r"(?:\A|\n)[ >|(\[-]*\Z")
+_LINE_END = re.compile(r"[ .|)\]]{0,9}+(?:\n|\Z)")
+_UNFINISHED = re.compile(r" ?[,;] ?-?\.?\d| ?[-+/×] ?\d")
+_HEADER_GAP = re.compile(r"[\s,;|/\"'°()\d]{0,12}")
+_HEADER_LINK = re.compile(r"[\W_]*(?:(?:is|format|order)[\W_]*){0,2}")
+_LIST_OF = re.compile(r"\b(?:longitudes|latitudes)\b[^.,\n]{0,30}\Z", re.IGNORECASE)
+_WINDOW = 240
+
+Run = list[Number]
+
+
+def tuple_boxes(text: str, numbers: Sequence[Number]) -> Iterator[Candidate]:
+    runs = list(_runs(text, numbers))
+    index = 0
+    while index < len(runs):
+        run, found = runs[index], None
+        if len(run) == 4:
+            found = _four(text, run)
+        elif len(run) == 2 and index + 1 < len(runs) and len(runs[index + 1]) == 2:
+            found = _two_pairs(text, run, runs[index + 1])
+            index += found is not None
+        if found:
+            yield found
+        index += 1
+
+
+def _runs(text: str, numbers: Sequence[Number]) -> Iterator[Run]:
+    """Numbers with only separators between them."""
+    run: Run = []
+    in_column = False
+    for number in numbers:
+        if run:
+            gap = text[run[-1].end : number.start]
+            new_line = "\n" in gap and ("," not in gap or "-" in gap)
+            joined = (
+                _SEPARATOR.fullmatch(gap)
+                or _BULLET.fullmatch(gap)
+                or (run[-1].axis and number.axis and _RANGE.fullmatch(gap))
+            )
+            # A line break ends a row, and anything else ends a column.
+            if joined and (len(run) == 1 or new_line == in_column):
+                in_column = new_line
+            else:
+                yield run
+                run = []
+        run.append(number)
+    if run:
+        yield run
+
+
+def _before(text: str, number: Number) -> str:
+    return text[max(0, number.start - _WINDOW) : number.start]
+
+
+def _four(text: str, run: Run) -> Candidate | None:
+    before, end = _before(text, run[0]), run[-1].end
+    if all(abs(number.degrees) > 360 for number in run) or _UNFINISHED.match(text, end):
+        return None
+    bracketed = _OPENS.search(before[-12:]) and _CLOSES.match(text, end)
+    order = _declared_order(before, text[end : end + _WINDOW])
+    listed = _LIST_OF.search(before[-50:])
+    if listed and not order and not re.search(r"lat.*lon|lon.*lat", before[-60:].lower()):
+        return None
+    marked = bool(bracketed or order or _marked(text, before, end))
+    if not marked and all(number.whole for number in run):
+        return None
+    gaps = [text[a.end : b.start] for a, b in pairwise(run)]
+    decimal_commas = gaps[0] == gaps[2] == "," != gaps[1] and run[1].whole and run[3].whole
+    bbox = None if decimal_commas else _arrange(run, order or SIDES)
+    return Candidate(start=run[0].start, end=end, bbox=bbox, weak=not marked)
+
+
+def _marked(text: str, before: str, end: int) -> bool:
+    """Whether the numbers are called a box, or have a line to themselves."""
+    return bool(
+        _CUE.search(before[-90:])
+        or (_LINE_START.search(before[-12:]) and _LINE_END.match(text, end))
+    )
+
+
+def _two_pairs(text: str, first: Run, second: Run) -> Candidate | None:
+    """The prompt's boxes put longitude first and usual points latitude, so pairs need a clue."""
+    before, end = _before(text, first[0]), second[-1].end
+    gap, run = text[first[-1].end : second[0].start], first + second
+    if len(gap) > _WINDOW:
+        return None
+    if (named := _corner(before)) and (other := _corner(gap)):
+        axes = _axes(before) or _axes(gap)
+        return Candidate(start=run[0].start, end=end, bbox=_corners(run, named, other, axes))
+    if not _BETWEEN_PAIRS.fullmatch(gap):
+        return None
+    order = _declared_order(before, text[end : end + _WINDOW])
+    if _NESTED.search(before[-20:]):
+        if not re.match(r"\s*[)\]]\s*[)\]}]", text[end : end + 20]):
+            return None
+        order = order or SIDES
+    elif not order and not _marked(text, before, end):
+        return None
+    if order or any(number.axis for number in run):
+        bbox = _arrange(run, order or SIDES)
+    else:
+        bbox = _corners(run, corner_sides("min"), corner_sides("max"), _axes(before))
+    return Candidate(start=run[0].start, end=end, bbox=bbox)
+
+
+def _corner(before: str) -> dict[str, str] | None:
+    line = before.rstrip(" \n([").rpartition("\n")[2][-60:]
+    found = [m for m in LABEL.finditer(line) if m.lastgroup in ("corner", "min", "max")]
+    return corner_sides(found[0][0]) if found else None
+
+
+def _axes(before: str) -> list[str]:
+    """The order of a pair, if it was just stated: "(lat, lon): "."""
+    found = re.findall(r"(?<![a-z])(lat|lon|lng)", before[-60:].lower())[-2:]
+    axes = ["lat" if word == "lat" else "lon" for word in found]
+    return axes if len(set(axes)) == 2 else []
+
+
+def _corners(
+    run: Run, first: dict[str, str], second: dict[str, str], axes: list[str]
+) -> tuple[float, ...] | None:
+    if not axes and run[0].axis:
+        axes = [run[0].axis, run[1].axis]
+    if not axes:
+        beyond_poles = [any(abs(n.degrees) > 90 for n in run[i::2]) for i in (0, 1)]
+        axes = ["lon" if beyond else "lat" for beyond in beyond_poles]
+    if sorted(axes) != ["lat", "lon"]:
+        return None
+    order = [corner[axis] for corner in (first, second) for axis in axes]
+    if sorted(order) != sorted(SIDES):
+        return None
+    return _arrange(run, order)
+
+
+def _declared_order(before: str, after: str) -> Sequence[str] | None:
+    """The order that four labels beside the numbers give, as a table's header does."""
+    leading, trailing = list(LABEL.finditer(before))[-4:], list(LABEL.finditer(after))[:4]
+    if leading and _HEADER_LINK.fullmatch(before, leading[-1].end()) and (o := _order(leading)):
+        return o
+    if trailing and re.fullmatch(
+        r"[ )\],]*(?:in (?:the )?(?:order|format) |as )?[ (\[]*", after[: trailing[0].start()]
+    ):
+        return _order(trailing)
+    return None
+
+
+def _order(labels: Sequence[re.Match[str]]) -> list[str] | None:
+    if not all(_HEADER_GAP.fullmatch(a.string, a.end(), b.start()) for a, b in pairwise(labels)):
+        return None
+    unused = {"lon": ["east", "west"], "lat": ["north", "south"]}
+    kinds = [label.lastgroup or "" for label in labels]
+    order = [unused[kind].pop() if unused.get(kind) else kind for kind in kinds]
+    return order if sorted(order) == sorted(SIDES) else None
+
+
+def _arrange(run: Run, order: Sequence[str]) -> tuple[float, ...] | None:
+    """Hemispheres, which all four numbers must have or none, outrank `order` as to the axes."""
+    axes = [number.axis for number in run]
+    if any(axes) and axes != ["lon" if side in ("west", "east") else "lat" for side in order]:
+        lons = [number.degrees for number in run if number.axis == "lon"]
+        lats = [number.degrees for number in run if number.axis == "lat"]
+        return (lons[0], lats[0], lons[1], lats[1]) if len(lons) == len(lats) == 2 else None
+    return tuple(run[order.index(side)].degrees for side in SIDES)
