@@ -1,0 +1,118 @@
+"""List prices, from the table that ships with genai-prices. Nothing is fetched."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from geoeval.models.calls import Endpoint, Price
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, ModelPrice, Provider
+
+_FREE = Price(input=0, output=0, from_table=True)
+_SELLERS = {
+    "openai": "openai",
+    "anthropic": "anthropic",
+    "gemini": "google",
+    "openrouter": "openrouter",
+    "together": "together",
+    "azure": "azure",
+}
+_HOSTS = {"api.together.ai": "together", "api-inference.together.ai": "together"}
+_RENTED_HARDWARE = ("modal",)
+_RELEASE = re.compile(r"[-@](latest|preview|\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d)?|0\d\d)$")
+
+_LONGEST_PROMPT_TOKENS = 30_000
+_PRICED_FIELDS = ("service_tier", "serviceTier", "speed", "inference_geo")
+_NO_SURCHARGE = ("auto", "default", "flex", "global", "standard", "standard_only")
+
+
+def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | None:
+    """The highest rates that a call can meet in the next 24 hours, or None if they are unsure.
+
+    Discounts for caching, quiet hours and slow service are left out. So are the dearer tiers for
+    prompts of over 30,000 tokens, which no study sends.
+    """
+    if endpoint.provider in ("local", "ollama"):
+        return _FREE
+    # Loading the table takes a third of a second.
+    from genai_prices.data import providers
+
+    seller = _seller(endpoint, providers)
+    if seller is None:
+        return None
+    name = endpoint.model.lower()
+    if seller.id == "google":
+        name = name.removeprefix("models/")
+    if seller.id == "openrouter" and name.endswith(":free"):
+        return _FREE
+    model = seller.find_model(name, all_providers=providers)
+    if model is None or not _is_same_model(name, model):
+        return None
+    context = {
+        field.replace("Tier", "_tier"): str(value).lower()
+        for field in _PRICED_FIELDS
+        if (value := endpoint.parameters.get(field)) and str(value).lower() not in _NO_SURCHARGE
+    }
+    if context and not any(variant.when == context for variant in model.price_variants or ()):
+        return None
+    start = now or datetime.now(UTC)
+    moments = (start + timedelta(minutes=30 * step) for step in range(49))
+    tariffs = [model.get_prices(moment, context) for moment in moments]
+    return _highest(tariffs, writes_cache="cache_control" in endpoint.parameters)
+
+
+def _seller(endpoint: Endpoint, providers: "list[Provider]") -> "Provider | None":
+    parts = urlsplit(endpoint.base_url)
+    if known := _SELLERS.get(endpoint.provider) or _HOSTS.get(parts.netloc):
+        return next((each for each in providers if each.id == known), None)
+    for each in providers:
+        match = re.match(each.api_pattern, endpoint.base_url)
+        # The table's patterns also fit a longer host that only starts like the seller's.
+        if match and match.end() >= len(f"{parts.scheme}://{parts.hostname}"):
+            return None if each.id in _RENTED_HARDWARE else each
+    return None
+
+
+def _is_same_model(name: str, model: "ModelInfo") -> bool:
+    """Rules such as "starts with" also catch newer and dearer models. Only a release may differ."""
+    if name.startswith("ft:"):
+        return model.id.startswith("ft:")
+    if not model.is_match(f"{name}-other") and not model.is_match(f"other-{name}"):
+        return True
+    spellings = {model.id.lower(), *_literals(model.match)}
+    while name not in spellings:
+        name, found = _RELEASE.subn("", name)
+        if not found:
+            return False
+    return True
+
+
+def _literals(clause: Any) -> Iterator[str]:
+    for value in vars(clause).values():
+        if isinstance(value, str):
+            yield value.lower().strip("-/@")
+        else:
+            for part in value:
+                yield from _literals(part)
+
+
+def _highest(tariffs: "list[ModelPrice]", *, writes_cache: bool) -> Price | None:
+    def rates(*keys: str) -> list[float]:
+        found = []
+        for rate in (vars(tariff).get(key) for tariff in tariffs for key in keys):
+            if rate is not None:
+                found.append(getattr(rate, "base", rate))
+                tiers = getattr(rate, "tiers", ())
+                found += [tier.price for tier in tiers if tier.start < _LONGEST_PROMPT_TOKENS]
+        return [float(rate) for rate in found]
+
+    inputs, outputs = rates("input_mtok"), rates("output_mtok")
+    if not inputs or not outputs or rates("requests_kcount"):  # A fee per call fits no Price.
+        return None
+    if writes_cache:
+        inputs += rates("cache_write_mtok", "cache_write_1h_mtok")
+    outputs += rates("output_reasoning_mtok")
+    return Price(input=max(inputs), output=max(outputs), from_table=True)
