@@ -1,4 +1,4 @@
-"""Checks of `base_url` and `api_key_env`. Either may hold a pasted key, so no error repeats them."""
+"""Checks of `base_url` and `api_key_env`. They may hold a pasted key, so no error repeats them."""
 
 import re
 from urllib.parse import urlsplit

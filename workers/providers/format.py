@@ -138,9 +138,8 @@ class Format(Provider):
                 "that reasoning may use. Raise it, or remove it.",
             )
         sampling = self.sampling_fields(model, temperature, room > 0)
-        return extra_body.merged(
-            extra_body.merged(sampling, fields), self.cap_field(model, cap)
-        ), cap
+        fields = extra_body.merged(sampling, fields)
+        return extra_body.merged(fields, self.cap_field(model, cap)), cap
 
     def read(
         self, endpoint: Endpoint, status: int, headers: Mapping[str, str], body: bytes

@@ -73,7 +73,7 @@ def _wait_s(value: str | None, headers: Mapping[str, str]) -> float | None:
         moment = wait_s if wait_s < 1e12 else wait_s / 1000
     if moment is None:
         return None
-    # The server's own clock, where it gives it, makes the wait right on a worker whose clock is off.
+    # The server's own clock, where it gives it, keeps the wait right if ours is off.
     return max(0.0, moment - (_timestamp(headers.get("date", "")) or time.time()))
 
 

@@ -43,12 +43,8 @@ def text(value: Any) -> str:
     """A string that any database can store: no NUL, no lone surrogate. Other types give ""."""
     if not isinstance(value, str):
         return ""
-    if not value.isascii():
-        try:
-            value.encode()
-        except UnicodeEncodeError:
-            value = _SURROGATE.sub("\ufffd", value)
-    return value.replace("\0", "")
+    clean = value.replace("\0", "")
+    return clean if clean.isascii() else _SURROGATE.sub("\ufffd", clean)
 
 
 def count(value: Any) -> int | None:

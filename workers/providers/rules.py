@@ -56,7 +56,7 @@ def _figure(label: str, fault: Fault) -> int | None:
 
 
 def _never_fits(fault: Fault) -> bool:
-    """ "Request too large" is also said when only the rest of this minute is too small."""
+    """OpenAI also calls a request too large when only the rest of this minute is too small."""
     limit, requested = _figure("limit", fault), _figure("requested", fault)
     return limit is not None and requested is not None and requested > limit
 
@@ -87,7 +87,7 @@ def _blames_setting(fault: Fault) -> bool:
     """Every job sends the same parameters, so a fault in one of them fails them all."""
     if fault.parameter:
         return not fault.parameter.startswith(("messages", "prompt", "input", "contents"))
-    names = set(_field_names(fault.endpoint.parameters)) - {"provider", "user"}
+    names = {"temperature", *_field_names(fault.endpoint.parameters)} - {"provider", "user"}
     return not names.isdisjoint(re.findall(r"\w+", fault.message.lower().replace("_", "")))
 
 
@@ -107,8 +107,8 @@ _OVERLONG = (
 )
 _UNKNOWN_MODEL = (
     r"model_(not_found|not_available|decommissioned|deprecated|retired)|deploymentnotfound"
-    r"|(unknown|invalid|not a valid|no such|unsupported)[ _]model|not a chat model|\bmodel\b.{0,120}"
-    r"(not found|not exist|deprecated|decommissioned|retired|shut down|no longer (av|supp))"
+    r"|(unknown|invalid|not a valid|no such|unsupported)[ _]model|not a chat model"
+    r"|\bmodel\b.{0,120}(not found|not exist|deprecated|decommissioned|retired|shut down|no longer)"
 )
 _BAD_FIELD = (
     r"(unsupported|unknown|unrecognized)[ _](parameter|value|field|name|request argument)"

@@ -47,7 +47,7 @@ def requested(parameters: dict[str, Any]) -> Reasoning | None:
             return value if value > 0 else value < 0  # Gemini's -1 lets the model choose.
         if isinstance(value, str):
             if value == "adaptive":
-                value = str(dig(parameters, "output_config", "effort"))
+                value = str(dig(parameters, "output_config", "effort") or value)
             word = value.lower()
             return word if word in EFFORT_TOKENS else word not in ("none", "disabled")
     return None
