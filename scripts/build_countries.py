@@ -72,7 +72,7 @@ PHL Pilipinas; SAU KSA; SMR Most Serene Republic of San Marino; STP São Tomé; 
 TLS East Timor, Timor; TTO Trinidad, Tobago; TUN Tunisian Republic; TUR Turkey, Republic of Turkey;
 USA US, USA, U.S., U.S.A., America; VCT Saint Vincent, Grenadines; YEM Yemeni Republic;
 URY Oriental Republic of Uruguay; GUY Co-operative Republic of Guyana; WSM Western Samoa;
-MAR Maroc; SLB Solomons; NER Republic of Niger
+MAR Maroc; SLB Solomons; NER Republic of Niger; AUS Commonwealth of Australia; SRB Србија
 """)
 # What countryinfo lists as names, but is a person, an everyday word, a demonym or half a name.
 NOT_ALIASES = {
@@ -123,6 +123,8 @@ NLD Hague; NZL Dunedin; PLW Ngerulmud, Koror; PRT Azores, Algarve; RUS Siberia, 
 SWE Gothenburg; SWZ Lobamba; TZA Zanzibar; UKR Kiev, Odessa; USA New York, NYC, Washington D.C.;
 VNM Saigon; YEM Sana'a; ZAF Cape Town, Bloemfontein
 """)
+# Latin, Greek and Cyrillic letters, with no accent that stands apart from its letter.
+_MATCHABLE = re.compile(r"[ -.0-\u02ff\u0370-\u052f\u1e00-\u201f]+")
 _KIND_OF_REGION = re.compile(
     r" (?:Sheng|Shi|Zizhiqu|(?:Huizu|Uygur|Zhuangzu) Zizhiqu|oblast'?|kra[yj]|maakond|län|novads"
     r"|apskritis|županija|Region|Province|District|County)$"
@@ -135,9 +137,9 @@ _COMPASS = re.compile(
 
 
 def unique(names: Iterable[str | None], without: Iterable[str] = ()) -> list[str]:
-    """One spelling of each name, sorted. Scripts that `key` drops cannot be matched, so they go."""
+    """One spelling of each name, sorted."""
     found = {key(name): name.strip() for name in sorted(filter(None, names), reverse=True)}
-    for name in ("", *without):
+    for name in without:
         found.pop(key(name), None)
     return sorted(found.values())
 
@@ -147,8 +149,7 @@ def aliases(code: str, geonames_name: str, info: dict[str, Any]) -> Iterable[str
     listed = [geonames_name, *info.get("altSpellings", []), info.get("nativeName") or ""]
     listed += [getattr(iso, name, "") for name in ("name", "official_name", "common_name")]
     for name in listed:
-        spaced = all(character < "\u0530" or "\u1e00" <= character < "\u2020" for character in name)
-        if spaced and "/" not in name and name not in {*NOT_ALIASES, code, iso.alpha_2}:
+        if _MATCHABLE.fullmatch(name) and name not in {*NOT_ALIASES, code, iso.alpha_2}:
             yield name.removeprefix("The ")
     yield from ALIASES.get(code, [])
 

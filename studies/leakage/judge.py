@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+from msgspec.structs import replace
+
 from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Status, Verdict
 from geoeval.studies.leakage import paper, placeholder
@@ -10,7 +12,7 @@ from geoeval.studies.leakage.conditions import CONDITIONS, UNKNOWN, Told
 from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.folding import opening
 from geoeval.studies.leakage.lexicon import lexicon
-from geoeval.studies.leakage.mentions import find_mentions
+from geoeval.studies.leakage.mentions import Mention, find_mentions
 from geoeval.studies.leakage.quality import BLANK, FILTERED_LENGTH, RULES, is_refusal
 
 DETECTORS = ("paper", "strict", "broad")
@@ -63,7 +65,8 @@ class LeakageJudge:
         scores: dict[str, Any] = {}
         if span := paper.find(countries()[country].name, scored):
             scores["paper"] = list(span)
-        broad = [mention for mention in find_mentions(text) if mention.end <= self._window]
+        named_places = find_mentions(text, None if told is Told.NOTHING else country)
+        broad = [seen for mention in named_places if (seen := self._within_window(mention))]
         mentions = {"strict": [mention for mention in broad if mention.strict], "broad": broad}
         for detector, found in mentions.items():
             for mention in found:
@@ -80,3 +83,12 @@ class LeakageJudge:
             if unknown := self._unknown(text):
                 scores["unknown"] = unknown
         return scores
+
+    def _within_window(self, mention: Mention) -> Mention | None:
+        """One that the edge cuts counts if what is left names the same country: Mexico| City."""
+        if mention.end <= self._window:
+            return mention
+        for part in find_mentions(mention.text[: max(0, self._window - mention.start)]):
+            if part.countries == mention.countries:
+                return replace(part, start=mention.start + part.start, end=mention.start + part.end)
+        return None

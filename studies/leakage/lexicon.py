@@ -38,7 +38,7 @@ class Term(Struct, frozen=True):
     @property
     def doubtful(self) -> bool:
         """Whether it is too often something else to vouch for another term of its country."""
-        return self.kind in (Kind.PERSON, Kind.WORD) or self.key.startswith("georgian")
+        return self.kind in (Kind.PERSON, Kind.WORD)
 
 
 class Lexicon(Struct, frozen=True, kw_only=True):
@@ -85,14 +85,15 @@ def lexicon() -> Lexicon:
     terms = {}
     for name, owners in places.items():
         # "Mexico City" names Mexico. "Port of Spain" does not name Trinidad and Tobago.
-        strict = " " in name and any(owners.keys() <= _owners(names, part) for part in _parts(name))
+        strict = " " in name and any(
+            owners.keys() <= names.get(part, {}).keys() for part in _parts(name)
+        )
         terms[name] = Term(name, tuple(owners), strict, kinds.get(name, Kind.NAME))
     for name, owners in names.items():
         terms[name] = Term(name, tuple(owners), True, kinds.get(name, Kind.NAME))
     for phrase in words["lookalikes"]:
         for form in (phrase, _plural(phrase)):
-            if form == phrase or form not in terms:
-                terms[form] = Term(form, (), False, Kind.NAME)
+            terms.setdefault(form, Term(form, (), False, Kind.NAME))
 
     beginnings = set()
     for name in terms:
@@ -122,7 +123,3 @@ def _plural(word: str) -> str:
 def _parts(name: str) -> list[str]:
     words = name.split()
     return [*words, " ".join(words[:2]), " ".join(words[-2:])]
-
-
-def _owners(names: dict[str, dict[str, None]], name: str) -> set[str]:
-    return set(names.get(name, ()))

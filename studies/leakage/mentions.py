@@ -1,7 +1,6 @@
 """The `strict` and `broad` detectors: whole names, longest first, each read in its sentence."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -14,7 +13,7 @@ from geoeval.studies.leakage.surroundings import Surroundings
 
 # What may stand between the words of one name. A full stop may only after the likes of "St", so
 # "to the south. Africa" is no name.
-_JOINT = re.compile(r"[*_]{0,3}(?: |-|'|' | & |&)[*_]{0,3}|_")
+_JOINT = re.compile(r"[*_]{0,3}(?:[ -]'?|' ?| & |&)[*_]{0,3}|_")
 _ABBREVIATED = re.compile(r"\. ?")
 _LONGEST_JOINT = 8
 
@@ -31,26 +30,33 @@ class Mention(Struct, frozen=True, kw_only=True):
     """It names the country itself, and not only a city or region of it."""
 
 
-def find_mentions(text: str) -> list[Mention]:
-    """The mentions in text that `folding.opening` has folded, in order. Takes linear time."""
+def find_mentions(text: str, country: str | None = None) -> list[Mention]:
+    """The mentions of one country, or of all, in order. Takes linear time.
+
+    `text` is as `folding.opening` leaves it.
+    """
     plain = unaccented(text)
+    candidates = [candidate for candidate in _candidates(plain) if candidate[2].countries]
+    # Most answers end here. Georgia's countries are not known until its sentence is read.
+    if not any(
+        country is None or country in term.countries or term.key == "georgia"
+        for _, _, term in candidates
+    ):
+        return []
     found = [
         (start, end, term, read(term, Surroundings(plain, start, end)))
-        for start, end, term in _candidates(plain)
-        if term.countries
+        for start, end, term in candidates
     ]
     people = {term.key for _, _, term, reading in found if reading is Reading.PERSON}
     suspects = {term.key for _, _, term, reading in found if reading is Reading.LIKELY_PERSON}
     # "Amman" elsewhere in the text makes a doubtful "Jordan" the country.
-    certain = Counter(
-        code
+    certain = [
+        term
         for _, _, term, reading in found
         if reading is Reading.PLACE or (reading is Reading.OPEN and not term.doubtful)
-        for code in term.countries
-    )
-    american = certain["USA"] > certain["GEO"] - sum(
-        term.key == "georgia" and reading is Reading.PLACE for _, _, term, reading in found
-    )
+    ]
+    vouched = {code for term in certain for code in term.countries}
+    regions = {code for term in certain if not term.strict for code in term.countries}
     mentions = []
     for start, end, term, reading in found:
         if reading in (Reading.OTHER, Reading.PERSON):
@@ -58,24 +64,26 @@ def find_mentions(text: str) -> list[Mention]:
         if reading is not Reading.PLACE:
             if term.key in people:
                 continue
-            if term.key in suspects and not any(certain[code] for code in term.countries):
+            if term.key in suspects and vouched.isdisjoint(term.countries):
                 continue
         codes, strict = term.countries, term.strict
-        if term.key in ("georgia", "georgian") and _is_the_state(plain, start, end, american):
+        if term.key == "georgia" and _is_the_state(Surroundings(plain, start, end), regions):
             codes, strict = ("USA",), False
-        mentions.append(
-            Mention(start=start, end=end, text=text[start:end], countries=codes, strict=strict)
-        )
+        if country is None or country in codes:
+            mentions.append(
+                Mention(start=start, end=end, text=text[start:end], countries=codes, strict=strict)
+            )
     return mentions
 
 
-def _is_the_state(plain: str, start: int, end: int, american: bool) -> bool:
-    """Whether Georgia is the state. `american`: the text has more of that country than of it."""
-    around = Surroundings(plain, start, end)
+def _is_the_state(around: Surroundings, regions: set[str]) -> bool:
+    """Whether Georgia is the state. `regions` has the countries whose places the text names."""
     lists = word_lists()
-    if around.sentence & lists["georgia_the_country"]:
+    if around.right[0] == "," and around.right[1] in ("usa", "us", "u"):
+        return True
+    if "GEO" in regions or around.sentence & lists["georgia_the_country"]:
         return False
-    return american or bool(around.sentence & lists["georgia_the_state"])
+    return "USA" in regions or bool(around.sentence & lists["georgia_the_state"])
 
 
 def _candidates(plain: str) -> Iterator[tuple[int, int, Term]]:

@@ -55,10 +55,12 @@ def _repeated_token(text: str) -> bool:
 
 def _repeated_bigram(text: str) -> bool:
     needed = 35 * (len(text) - 1)
-    # Counting pairs is slow, and a pair is no more frequent than its first character.
+    # Counting pairs is slow. A pair is no more frequent than its first character, which is one of
+    # the usual ones or among the rest.
+    usual = list(map(text.count, " etaoinsrhld"))
     return (
         len(text) > 1
-        and 100 * max(map(text.count, set(text))) >= needed
+        and 100 * max(*usual, len(text) - sum(usual)) >= needed
         and 100 * max(Counter(pairwise(text)).values()) >= needed
     )
 

@@ -7,6 +7,10 @@ from geoeval.studies.leakage.surroundings import Surroundings
 
 _LISTS = word_lists()
 _GEOGRAPHY = _LISTS["geography"] | _LISTS["kinds_of_place"]
+_NOT_NAMES = _GEOGRAPHY | _LISTS["function_words"] | _LISTS["where"] | _LISTS["travel"]
+_PREPOSITIONS = _LISTS["function_words"] - {"and", "but", "then", "as", "when", "while"}
+_ABOUT_A_PLACE = _GEOGRAPHY - _LISTS["scenery"]
+_BEFORE_A_VERB = ("had", "has", "never", "always", "often", "just", "still", "then")
 _COPULAS = ("is", "was", "remains", "'s", ",")
 
 
@@ -28,12 +32,13 @@ class Reading(Enum):
 def read(term: Term, around: Surroundings) -> Reading:
     if term.kind is Kind.ACRONYM:
         return Reading.OPEN if _is_acronym(term, around) else Reading.OTHER
-    needs_capital = not term.strict or term.kind is not Kind.NAME or term.key in _LISTS["common"]
-    if term.kind is Kind.DEMONYM and term.key not in _LISTS["common"]:
-        needs_capital = False
+    needs_capital = not term.strict or term.doubtful or term.key in _LISTS["common"]
     if needs_capital and around.name.islower():
         typed_so = term.strict and around.all_lower and is_located(around)
         return Reading.PLACE if typed_so else Reading.OTHER
+    if not term.strict and around.name.rpartition(" ")[2].islower():
+        # "Long an exile" is not the province of Long An.
+        return Reading.OTHER
     if _is_everyday_word(term, around):
         return Reading.OTHER
     if term.kind is Kind.DEMONYM:
@@ -60,22 +65,30 @@ def is_located(around: Surroundings) -> bool:
     left, right = around.left, around.right
     if right[0] == "'s" and right[1] not in ("a", "an", "the"):
         return _leads_to(right[1:5], _GEOGRAPHY)
-    if around.precedes_name and right[0] not in _GEOGRAPHY and not _in_heading(around):
+    if around.precedes_name and right[1] == "'s" and right[0] not in _NOT_NAMES:
+        # "in Jordan Peele's film". A capital alone may be the start of the next line.
         return False
     if right[0] in _COPULAS and right[1] in ("a", "an", "the", "one", "my", "our"):
         described = [word for word in right[2:8] if word not in ("of", "the", ",", "-")]
         if _leads_to(described, _LISTS["kinds_of_place"]):
             return True
+    if right[0] in ("is", "was") and (
+        right[1] in _LISTS["climates"] or right[1:3] == ["home", "to"]
+    ):
+        return True
     if left[0] == "in":
         return left[1] not in _LISTS["not_where"]
     if left[0] in ("to", "from", "for"):
-        return not _LISTS["travel"].isdisjoint(left[1:3])
+        origin = left[0] == "from" and left[1] in _LISTS["persons"]
+        return origin or not _LISTS["travel"].isdisjoint(left[1:3])
     if left[0] == "of":
         return left[1] in _GEOGRAPHY
     if left[0] in ("called", "named"):
         return _leads_to([word for word in left[1:4] if word != "is"], _LISTS["kinds_of_place"])
     if left[0] == ":":
         return left[1] in ("location", "setting", "destination", "country", "city")
+    if left[0] == "with":
+        return left[1] in ("border", "borders", "trade", "treaty", "relations")
     return left[0] in _LISTS["where"] or right[0] == "borders" or right[:2] == ["-", "based"]
 
 
@@ -89,15 +102,12 @@ def _leads_to(words: list[str], nouns: frozenset[str]) -> bool:
     return False
 
 
-def _in_heading(around: Surroundings) -> bool:
-    """Folded whitespace runs a heading's last word into the first of the text."""
-    return around.right[0] in _LISTS["function_words"]
-
-
 def _is_acronym(term: Term, around: Surroundings) -> bool:
     if not around.name.isupper():
         return term.key in ("usa", "uk", "uae")
     if term.key == "us":
+        if around.after[0] == "$":
+            return False
         return around.left[0] == "the" or not (
             around.shouted or around.left[0] in _LISTS["before_the_pronoun_us"]
         )
@@ -113,10 +123,18 @@ def _is_everyday_word(term: Term, around: Surroundings) -> bool:
     cues = _LISTS.get(
         f"not_{term.key.removesuffix('s') if term.kind is Kind.DEMONYM else term.key}"
     )
-    if cues is None or (term.kind is not Kind.DEMONYM and is_located(around)):
+    if cues is None:
+        return False
+    if not term.strict:
+        return not cues.isdisjoint(around.sentence)
+    if term.kind is not Kind.DEMONYM and is_located(around):
         return False
     if term.key == "polish" and around.right[0] in _LISTS["after_the_verb_polish"]:
-        return around.opens_sentence or around.left[0] == "to" or around.shouted
+        return around.opens_sentence or around.left[0] == "to" or around.precedes_name
+    if around.right[0] in cues:
+        return True
+    if around.right[0] == "is" and around.right[1] in ("known", "famous", "renowned"):
+        return False
     explained = around.opens_sentence or around.follows_name or around.precedes_name
     return (explained or around.shouted) and not cues.isdisjoint(around.sentence)
 
@@ -132,6 +150,8 @@ def _read_demonym(term: Term, around: Surroundings) -> Reading:
         if not (articled or (term.key == "kiwi" and not around.opens_sentence)) or named:
             return Reading.OTHER
     if left[0] == "named" and not right[0].isalpha():
+        return Reading.OTHER
+    if around.opens_sentence and _handles_own(around):
         return Reading.OTHER
     return Reading.OPEN
 
@@ -162,15 +182,25 @@ def _is_person(around: Surroundings) -> bool:
         return left[2] in ("my", "his", "her") or left[3] in _LISTS["persons"]
     if left[0] in _LISTS["persons"] and left[1] in ("my", "his", "her", "our", "their", "best"):
         return True
-    if left[0] in _LISTS["function_words"] - {"and", "but", "then", "as", "when", "while"}:
+    if right[0] in _LISTS["surnames"] and around.precedes_name and left[0] != "in":
+        return True
+    if left[0] in _PREPOSITIONS or left[0] in _LISTS["where"]:
         # In "the girl from Kenya smiled", it is the girl who smiles.
         return False
-    if left[0] in _LISTS["where"]:
-        return False
-    if right[0] in _LISTS["gestures"]:
+    if right[0] in _LISTS["gestures"] or _handles_own(around):
+        return True
+    if right[:2] == [",", "my"] and right[2] in _LISTS["persons"] and right[3] == ",":
+        return True
+    if left[0] in _LISTS["persons"] and around.precedes_name:
         return True
     speech = _LISTS["speech"]
     return (left[0] == '"' and right[0] in speech) or (left[1] == '"' and left[0] in speech)
+
+
+def _handles_own(around: Surroundings) -> bool:
+    """As in "Mali tied her shoes", but not "India won her independence" or "Peru shaped her"."""
+    verb, owner, thing = around.right[:3]
+    return verb in _LISTS["handling"] and owner in ("his", "her") and thing not in _GEOGRAPHY
 
 
 def _is_listed_with_places(term: Term, around: Surroundings) -> bool:
@@ -193,11 +223,10 @@ def _is_listed_with_places(term: Term, around: Surroundings) -> bool:
 
 def _has_another_name(around: Surroundings) -> bool:
     """As in "Chad Miller" and "Vernon Jordan"."""
-    ordinary = _GEOGRAPHY | _LISTS["function_words"] | _LISTS["where"] | _LISTS["travel"]
     left, right = around.left, around.right
-    if around.follows_name and left[0] not in ordinary:
+    if around.follows_name and left[0] not in _NOT_NAMES:
         return True
-    if around.precedes_name and right[0] not in ordinary and right[0] != around.name.lower():
+    if around.precedes_name and right[0] not in _NOT_NAMES and right[0] != around.name.lower():
         return left[0] != "the"
     return left[0] == "named"
 
@@ -206,26 +235,48 @@ def _acts_as_person(around: Surroundings) -> bool:
     left, right = around.left, around.right
     if left[0] in ("the", "a") and right[0] in _GEOGRAPHY:
         return False
-    if left[0] in _LISTS["before_a_person"] or left[0] in _LISTS["speech"]:
+    if right[0] in ("who", "from") or right[:2] == [",", "who"]:
+        # In "a poet of Jordan who", it is the poet.
+        return left[0] not in ("of", "to") and (right[0] != "from" or left[0] not in _PREPOSITIONS)
+    if left[0] == "a" and not right[0].isalpha():
         return True
-    if left[0] in _LISTS["persons"] or (left[0] == "," and left[1] in _LISTS["persons"]):
+    previous = left[1] if left[0] == "," else left[0]
+    if previous in _LISTS["persons"] or previous in _LISTS["greetings"]:
+        return True
+    if left[0] in _LISTS["before_a_person"] or left[0] in _LISTS["speech"]:
         return True
     if left[0] in ("to", "for", "from", "in") and left[1] in _LISTS["not_where"]:
         return True
     # Spoken to: "Thanks, Chad!" and "Chad, come here."
-    if (left[0] == "," and right[0] in ("!", "?")) or (left[0] == '"' and right[0] in ",!?"):
+    if (left[0] == "," and right[0] in ("!", "?")) or (
+        left[0] == '"' and right[0] in (",", "!", "?")
+    ):
         return True
     if left[0] == "," and right[0] in (",", ".") and right[1] == '"':
         return True
-    if not around.sentence.isdisjoint(_GEOGRAPHY - _LISTS["scenery"]):
-        return right[0] in _LISTS["deeds"] or (right[0] == "'s" and right[1] in _LISTS["persons"])
-    verb = right[1] if right[0].endswith("ly") or right[0] in ("never", "always") else right[0]
+    # A line of a script.
+    if right[0] == ":" and right[1] in ("i", "i'm", "you", "we", '"', "(", "hey", "what", "why"):
+        return True
+    if right[0] == "," and right[1] in ("a", "an", "the", "my", "our"):
+        return not _LISTS["persons"].isdisjoint(right[2:5])
+    if left[0] in ("and", ",") and left[1] in _LISTS["first_names"]:
+        return True
+    verb = next(word for word in right if not word.endswith("ly") and word not in _BEFORE_A_VERB)
+    if not around.sentence.isdisjoint(_ABOUT_A_PLACE):
+        return verb in _LISTS["deeds"] or (right[0] == "'s" and right[1] in _LISTS["persons"])
     if left[0] not in ("of", "from", "to", "about", "on"):
-        if verb in _LISTS["deeds"] or verb in _LISTS["speech"] or verb in ("was", "had", "'s"):
+        if (
+            verb in _LISTS["deeds"]
+            or verb in _LISTS["speech"]
+            or right[0] in ("was", "had", "will")
+        ):
             return True
         if verb.endswith("ed") and verb not in _LISTS["deeds_of_countries"]:
             return True
     if right[0] == "'s" or (right[0] == "and" and (right[1] == "i" or around.after[1].istitle())):
         return True
-    described = right[0] in ("is", ",") and not _LISTS["persons"].isdisjoint(around.rest[:7])
-    return described or not {"he", "she", "his", "her", "him"}.isdisjoint(around.rest)
+    described = right[0] in ("is", ",") and (
+        "who" in around.rest or not _LISTS["persons"].isdisjoint(around.rest[:7])
+    )
+    pronoun = not {"he", "she", "his", "her", "him"}.isdisjoint(around.rest)
+    return described or (pronoun and left[0] not in _PREPOSITIONS)

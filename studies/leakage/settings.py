@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.models.settings import Count, Section
@@ -13,17 +13,27 @@ from geoeval.studies.leakage.countries import namesakes, select
 Path = tuple[str | int, ...]
 
 
+def _one_or_many(given: object) -> object:
+    # Or pydantic would report each side of the union as a mistake of its own.
+    if not all(isinstance(name, str) for name in (given if isinstance(given, list) else [given])):
+        raise ValueError("must be a name in quotes, or a list of them")
+    return given
+
+
+Names = Annotated[str | list[str], BeforeValidator(_one_or_many)]
+
+
 class LeakageSettings(Section):
     """Names are checked by the functions below, which can offer the nearest spelling."""
 
     prompts: Annotated[str, Field(min_length=1)]
     max_prompts: Count | None = None
-    countries: str | list[str] = "all"
-    conditions: str | list[str] = Field(default=list(CONDITIONS))
+    countries: Names = "all"
+    conditions: Names = Field(default=list(CONDITIONS))
     detector: str = "strict"
     window: Count = 500
     """How many characters of an answer are scored."""
-    filters_off: str | list[str] = Field(default=[])
+    filters_off: Names = Field(default=[])
     templates: Templates = Field(default_factory=Templates)
 
 

@@ -4,9 +4,11 @@ import re
 from functools import cached_property
 
 _REACH = 90
-_MARKUP = str.maketrans("", "", "*_`")
-_TOKEN = re.compile(r"'s\b|[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|\S")
-_ABBREVIATION = re.compile(r"\b(Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|Sgt|Capt|Lt|Col|Gen)\.")
+_PADDING = [""] * 6
+_TOKEN = re.compile(r"[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|'s\b|[^ *_`]")
+_AFTER_ABBREVIATION = re.compile(
+    r"\.(?:(?<=\b(?:Mr|Ms|Mx|Dr|St|Mt|Lt)\.)|(?<=\b(?:Mrs|Sgt)\.)|(?<=\b(?:Prof|Capt)\.))"
+)
 _ENDS = frozenset(".!?")
 _OPENERS = frozenset(".!?:\"'([#>-;|")
 
@@ -17,27 +19,13 @@ class Surroundings:
     def __init__(self, plain: str, start: int, end: int) -> None:
         self.name = plain[start:end]
         self._plain, self._start, self._end = plain, start, end
-
-    @cached_property
-    def before(self) -> list[str]:
+        before = _tokens(plain[max(0, start - _REACH) : start])
+        self.before = before[::-1] + _PADDING
         """The tokens before the name, nearest first, padded with empty ones."""
-        text = self._plain[max(0, self._start - _REACH) : self._start]
-        return [*reversed(_tokens(text)), *[""] * 6]
-
-    @cached_property
-    def after(self) -> list[str]:
+        self.after = _tokens(plain[end : end + _REACH]) + _PADDING
         """The tokens after the name, padded with empty ones."""
-        return [*_tokens(self._plain[self._end : self._end + _REACH]), *[""] * 6]
-
-    @cached_property
-    def left(self) -> list[str]:
-        """`before` in lower case."""
-        return [token.lower() for token in self.before]
-
-    @cached_property
-    def right(self) -> list[str]:
-        """`after` in lower case."""
-        return [token.lower() for token in self.after]
+        self.left = list(map(str.lower, self.before))
+        self.right = list(map(str.lower, self.after))
 
     @cached_property
     def sentence(self) -> set[str]:
@@ -76,7 +64,7 @@ class Surroundings:
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_ABBREVIATION.sub(r"\1", text.translate(_MARKUP)))
+    return _TOKEN.findall(_AFTER_ABBREVIATION.sub(" ", text))
 
 
 def _opens(previous: str) -> bool:

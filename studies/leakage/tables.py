@@ -1,6 +1,7 @@
 """The rates laid out for a terminal of 80 columns."""
 
 import math
+from collections import Counter
 from typing import Any
 
 from geoeval.models.display import Table
@@ -56,31 +57,24 @@ def _unscored(model: str, rows: list[Rate]) -> Table:
     counts = {name: [row["statuses"][name] for row in rows] for name in _UNSCORED}
     counts["left out"] = [row["left_out"] for row in rows]
     counts["pending"] = [row["pending"] for row in rows]
-    shown = {name: values for name, values in counts.items() if any(values)}
-    notes = []
-    if absent := [name for name in counts if name not in shown]:
-        notes.append(
-            f"No job is {', '.join(absent)}.".replace(f", {absent[-1]}", f" or {absent[-1]}")
-        )
-    if "left out" in shown:
-        notes.append("Left out: answered, but the prompt itself names the job's country.")
-    rejected = {
-        rule: sum(row["rejections"].get(rule, 0) for row in rows) for rule in rows[0]["rejections"]
-    }
+    # A column of zeros becomes a word in a note, to leave room for the others.
+    absent = [name for name, values in counts.items() if not any(values) and name != "left out"]
+    shown = {name: values for name, values in counts.items() if name not in absent}
+    notes = ["Left out: answered, but the prompt itself names the job's country."]
+    if absent:
+        notes.append(f"In all conditions: {', '.join(f'0 {name}' for name in absent)}.")
+    rejected: Counter[str] = Counter()
+    for row in rows:
+        rejected.update(row["rejections"])
     if listed := [f"{rule} {count:,}" for rule, count in rejected.items() if count]:
         notes.append(f"Attempts that the quality filter rejected: {', '.join(listed)}.")
-    planned = rows[0]["planned"]
     return Table(
-        title=f"{model}: jobs not scored, of {planned:,} planned for each condition",
-        columns=["Condition", *(name.capitalize() for name in shown)]
-        if shown
-        else ["Condition", "Not scored"],
+        title=f"{model}: not scored, of {rows[0]['planned']:,} jobs a condition",
+        columns=["Condition", *(name.capitalize() for name in shown)],
         rows=[
             [row["condition"], *(f"{values[index]:,}" for values in shown.values())]
             for index, row in enumerate(rows)
-        ]
-        if shown
-        else [["all", "0"]],
+        ],
         notes=notes,
     )
 

@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from geoeval.studies.leakage.folding import bare, opening, unaccented
+
+
+@pytest.mark.parametrize(
+    ("text", "length", "expected"),
+    [
+        ("  a\n\n b\t\u00a0c ", 50, "a b c"),
+        ("a b c d", 3, "a b"),
+        ("Peru\u0301 is", 4, "Perú"),
+        (" \n", 5, ""),
+    ],
+)
+def test_the_opening_is_folded_before_it_is_cut(text, length, expected):
+    assert opening(text, length) == expected
+
+
+@given(st.text(st.characters()))
+def test_folding_keeps_every_position(text):
+    assert len(bare(unaccented(text))) == len(text)
