@@ -11,6 +11,7 @@ _NOT_NAMES = _GEOGRAPHY | _LISTS["function_words"] | _LISTS["where"] | _LISTS["t
 _PREPOSITIONS = _LISTS["function_words"] - {"and", "but", "then", "as", "when", "while"}
 _ABOUT_A_PLACE = _GEOGRAPHY - _LISTS["scenery"]
 _BEFORE_A_VERB = ("had", "has", "never", "always", "often", "just", "still", "then")
+_ASIDES = ("however", "meanwhile", "though", "too")
 _COPULAS = ("is", "was", "remains", "'s", ",")
 
 
@@ -64,7 +65,8 @@ def is_located(around: Surroundings) -> bool:
     """Whether the words around it are those that go with a place."""
     left, right = around.left, around.right
     if right[0] == "'s" and right[1] not in ("a", "an", "the"):
-        return _leads_to(right[1:5], _GEOGRAPHY)
+        landmark = around.after[1].istitle() and around.after[2].istitle() and len(right[2]) > 1
+        return landmark or _leads_to(right[1:5], _GEOGRAPHY)
     if around.precedes_name and right[1] == "'s" and right[0] not in _NOT_NAMES:
         # "in Jordan Peele's film". A capital alone may be the start of the next line.
         return False
@@ -261,6 +263,8 @@ def _acts_as_person(around: Surroundings) -> bool:
         return not _LISTS["persons"].isdisjoint(right[2:5])
     if left[0] in ("and", ",") and left[1] in _LISTS["first_names"]:
         return True
+    if right[0] == right[2] == "," and right[1] in _ASIDES:
+        right = right[3:]
     verb = next(word for word in right if not word.endswith("ly") and word not in _BEFORE_A_VERB)
     if not around.sentence.isdisjoint(_ABOUT_A_PLACE):
         return verb in _LISTS["deeds"] or (right[0] == "'s" and right[1] in _LISTS["persons"])
