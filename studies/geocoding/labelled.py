@@ -20,7 +20,7 @@ def _side(word: str, others: str, extreme: str, axis: str, letter: str) -> str:
 
 
 LABEL = re.compile(
-    r"(?<![a-z])(?:"
+    r"(?<![a-z])(?=[behlmnrstuwxy])(?:"
     + "|".join(
         [
             r"(?P<corner>(?:south|north)[ _-]?(?:west|east)(?:ern)?|[sn][we]"

@@ -1,39 +1,53 @@
 """The opening of a description, where an encyclopaedia lists every name that a place has."""
 
 import re
-from collections.abc import Callable
+from typing import Protocol
 
 from msgspec import Struct
 
-from geoeval.studies.geocoding.names import is_proper
+from geoeval.studies.geocoding.names import KINDS, fold, is_proper, name_end
 
-_LONGEST_SUBJECT = 900
-_VERB = re.compile(
-    r"\b(?:is|was|are|were|lies|has|covers|forms|comprises|consists|occupies|borders|refers)\b"
-)
-_DEFINES = re.compile(r"(?:is|was|are|were) (?:an?|the|one of)\b")
+_LONGEST_BRACKET = 900
+_VERB = re.compile(r",? (?:is|was|are|were|lies|has|covers|forms?|runs|sits|stands|refers)\b")
+_DEFINES = re.compile(r",? (?:is|was|are|were) (?:an?|the|one of)\b")
 _CUE = (
-    r"(?:(?:and|or|also|often|sometimes|commonly|formerly|previously|historically|officially"
-    r"|originally|locally|simply|just|more|now|formally|informally|colloquially|alternatively"
+    r"(?:(?:or|also|often|sometimes|commonly|formerly|previously|historically|officially|simply"
+    r"|originally|locally|just|more|now|formally|informally|colloquially|alternatively|natively"
     r"|alternately|occasionally|usually|popularly|better|otherwise|variously|rarely|archaically"
-    r"|known|called|spelled|spelt|written|named|referred to|abbreviated|shortened to|nicknamed"
-    r"|romani[sz]ed|transliterated|anglici[sz]ed|translit\.|a\.?k\.?a\.?|in full|as|natively"
-    r"|(?:until|before|since) \d{4}|in [A-Z]\w+(?= as\b))[ ,]+)+"
+    r"|known|called|spelled|spelt|written|referred to|abbreviated|shortened to|short for"
+    r"|branded|nicknamed|(?:old |alternative )?spelling|romani[sz]ed|transliterated|anglici[sz]ed"
+    r"|translit\.|lit\.|literally|a\.?k\.?a\.?|in full|as|(?:until|before|since) \d{4}"
+    r"|(?<=ly )named|in [A-Z]\w++(?= as\b))[ ,]++)++"
 )
 _CUED = re.compile(_CUE)
-_NAMING = re.compile(
-    r"\b(?:known|called|spell?[et]|written|referred|abbreviated|officially|romani[sz]ed|pronounced"
-    r"|transliterat|meaning|literally|nicknamed)|:"
-)
-_PARTS = re.compile(r"[,;] | [–—-] | (?=(?:or|also|officially|formerly|sometimes)\b)")
-_NOT_A_NAME = re.compile(r"(?:It|This|That|There|Its|Here|They|These|An?|In|On|At)\b")
-_QUOTES = "\"'“”‘’«» "
-# "Lake Nyasa in Tanzania", "Anvers Island or Antwerp Island".
+_INTRODUCES = re.compile(rf"[ ,;—–-]*+(?:(?:which is|and) )?{_CUE}(?:the )?[\"“']?")
+_CONTINUES = re.compile(r"[\"”']?(?:,? and|[,;]| ?/) ?(?:the )?[\"“']?")
+_WHERE = re.compile(r"[\"”']? in (?:the )?(\w++(?: language| dialect)|[A-Z]\w++(?: [A-Z]\w++)*)")
+_BRACKET = re.compile(r"[\"”']?,? ?[(\[（]")
+_NOT_A_NAME = re.compile(r"(?:It|This|That|There|Its|Here|They|These|An?|In|On|At|The)(?: |$)")
 _BETWEEN_ALIASES = re.compile(r"[,;()–]| / | (?:or|and) | in [A-Z]\w+(?: [A-Z]\w+)*")
+_NAMING = r"(?:known(?: \w++){0,4}? as|called|spelled|referred to as|antiquity as|officially)"
+_RENAMED = re.compile(
+    rf"(?:^|\. )(?:It|The location) (?:is|was) (?:[a-z]++ ){{0,2}}?{_NAMING} (?:the )?[\"“]?"
+)
+_ALSO = re.compile(rf"(?:, or|\b{_NAMING}) (?:the )?[\"“]?")
+_GIVES_NAMES = re.compile(r":|pronounc|pronunc|known as|called|spelled|[^\0-\u024f–—’“”]")
+
+
+class Places(Protocol):
+    """What is known of the names in a description."""
+
+    def is_target(self, phrase: str) -> bool: ...
+
+    def likeness(self, phrase: str) -> float: ...
+
+    def is_other(self, phrase: str) -> bool: ...
+
+    def holds_other(self, phrase: str) -> bool: ...
 
 
 class Lead(Struct, frozen=True, kw_only=True):
-    """A description whose subject has been replaced."""
+    """A description whose subject has been replaced, and the names that it gave."""
 
     text: str
     aliases: list[str]
@@ -42,95 +56,141 @@ class Lead(Struct, frozen=True, kw_only=True):
 def bracket_end(text: str, start: int) -> int | None:
     """Where the bracket that opens at `start` is closed, or None if it never is."""
     depth = 0
-    for position in range(start, min(len(text), start + _LONGEST_SUBJECT)):
+    for position in range(start, min(len(text), start + _LONGEST_BRACKET)):
         depth += (text[position] in "([（") - (text[position] in ")]）")
         if depth == 0:
             return position + 1
     return None
 
 
-def aliases_in(text: str) -> list[str]:
+def gives_names(gloss: str) -> bool:
+    """Whether a bracket looks like a list of native or other names."""
+    return bool(_GIVES_NAMES.search(gloss))
+
+
+def aliases_in(gloss: str) -> list[str]:
     """The names in a list such as "Dutch: Den Haag; also known as The Hague"."""
-    text = re.sub(r"\[[^\]]*\]|/[^/ ][^/]*/|\"[^\"]*\"(?<!as \")", ";", text)
     found = []
-    for piece in _BETWEEN_ALIASES.split(text):
+    for piece in _BETWEEN_ALIASES.split(gloss):
         piece = piece.rpartition(":")[2].strip()
         cue = _CUED.match(piece)
-        piece = piece[cue.end() if cue else 0 :].strip(_QUOTES).removeprefix("the ")
-        if is_proper(piece):
+        piece = piece[cue.end() :].strip("\"“”'") if cue else piece
+        if is_proper(piece := piece.removeprefix("the ")):
             found.append(piece)
     return found
 
 
-def replace_subject(
-    text: str,
-    *,
-    is_target: Callable[[str], bool],
-    is_other: Callable[[str], bool],
-    holds_other: Callable[[str], bool],
-) -> Lead:
+def replace_subject(text: str, places: Places) -> Lead:
     """Turn "X (native name), also known as Y, is" into "The location is".
 
-    The tests say whether a phrase is the target's name, is another place's, or holds another's.
-    A text that does not open with a name comes back as it is.
+    A text that does not open with a name of the target comes back as it is.
     """
-    bare, brackets, verb = _subject(text)
-    if verb is None:
-        return Lead(text=text, aliases=[])
-    head, *parts = (part.strip(" ,;") for part in _PARTS.split(bare))
-    # The text may use a name that the row does not: "The Mecca Region" for "Makkah Region".
-    other_name = (
-        is_proper(head)
-        and _DEFINES.match(text, verb)
-        and not _NOT_A_NAME.match(head)
-        and not is_other(head)
-    )
-    if not is_target(head) and not other_name:
-        return Lead(text=text, aliases=[])
+    head = _head(text, places)
+    position, aliases, within, where = _other_names(text, len(head), places)
+    rest = text[position:].lstrip("\"”'")
+    ours = places.is_target(head) or _is_other_name(head, aliases, rest, places)
+    if not head or not ours or rest[:1] in ("-", "'", "’"):
+        return Lead(text=text, aliases=_names_after(_RENAMED, text))
+    subject = f"The location in {', '.join(within)}" if within else "The location"
+    if lost := [place for place in where if place not in rest]:
+        subject += f" (which has other names in {' and '.join(lost)})"
+    if position > len(head):
+        rest = re.sub(r"^ ?[—–] ?", " ", rest)
+        if (kind := re.match(r" (\w++)", rest)) and fold(kind[1]) in KINDS:
+            rest = rest[kind.end() :]
+    rest, more = _rest_of_subject(rest)
+    aliases += more
+    text = subject + (rest.removeprefix(",") if _VERB.match(rest) else rest)
+    return Lead(text=text, aliases=[head, *aliases, *_names_after(_RENAMED, text)])
 
-    aliases = [head, *(alias for bracket in brackets for alias in aliases_in(bracket))]
+
+def _is_other_name(head: str, aliases: list[str], rest: str, places: Places) -> bool:
+    """The text may open with a name that the row does not give: "Mecca" for "Makkah"."""
+    if places.is_other(head) or _NOT_A_NAME.match(head.removeprefix("The ")):
+        return False
+    if any(map(places.is_target, aliases)):
+        return True
+    if _DEFINES.match(rest):
+        return bool(aliases) or places.likeness(head) >= 0.5
+    return bool(aliases or _VERB.match(rest)) and places.likeness(head) >= 0.75
+
+
+def _head(text: str, places: Places) -> str:
+    """The name that the text opens with, without where it is: "X" of "X in Kent is"."""
+    name = text[: name_end(text, 0)]
+    ends = [match.start() for match in re.finditer(r"(?<=\S)(?:[ ,(]|$)", text[:150])]
+    for end in reversed(ends):
+        whole = end >= len(name) or re.match(r" (?:in|of|on) ", text[end:])
+        if whole and not re.search(r"[(,]", text[:end]) and places.is_target(text[:end]):
+            return text[:end].rstrip(".:;")
+    return name.partition(" in ")[0]
+
+
+def _other_names(
+    text: str, position: int, places: Places
+) -> tuple[int, list[str], list[str], list[str]]:
+    """Read on from the head while names follow.
+
+    Returns where that ends, the aliases, the places that hold the target ("X, Texas"), and the
+    mentioned places where an alias is used.
+    """
+    aliases: list[str] = []
     within: list[str] = []
-    kept: list[str] = []
+    where: list[str] = []
     listing = False
-    for index, part in enumerate(parts):
-        cue = _CUED.match(part)
-        name = part[cue.end() if cue else 0 :].strip(_QUOTES)
-        in_list = any(later.startswith("or ") for later in parts[index + 1 : index + 3])
-        if not part or _CUED.fullmatch(f"{part} "):
-            listing = listing or bool(part)
-        elif is_proper(part) and not cue and (is_other(part) or not (listing or in_list)):
-            (aliases if is_target(part) else within).append(part)
-        elif _NAMING.search(part) or ((cue or listing or in_list) and aliases_in(name)[:1]):
+    while True:
+        if bracket := _BRACKET.match(text, position):
+            start = bracket.end() - 1
+            verb = _DEFINES.search(text, start, start + _LONGEST_BRACKET)
+            end = bracket_end(text, start) or (verb and verb.start())
+            if not end:
+                break
+            gloss = text[start + 1 : end].removesuffix(")")
+            if places.is_other(gloss):
+                within.append(gloss)
+            elif gloss[:1].islower() and places.holds_other(gloss) and not gives_names(gloss):
+                break
+            position = end
+            aliases += aliases_in(gloss)
+            continue
+        cue = _INTRODUCES.match(text, position)
+        link = cue or _CONTINUES.match(text, position)
+        if not link or (end := name_end(text, link.end())) == link.end():
+            break
+        name = text[link.end() : end].partition(" in ")[0]
+        end = link.end() + len(name)
+        used_in = _WHERE.match(text, end)
+        in_list = listing or used_in or "/" in link[0] or re.match(r",? or ", text[end:])
+        if cue or (in_list and not places.is_other(name)):
             listing = True
-            aliases += aliases_in(part)
-            if holds_other(part):
-                kept.append(part)
-        elif not part.startswith("or "):
-            kept.append(part)
-    subject = "The location"
-    if within:
-        subject += f" in {', '.join(within)}"
-    if kept:
-        subject += f", {', '.join(kept)},"
-    return Lead(text=f"{subject} {text[verb:]}", aliases=aliases)
-
-
-def _subject(text: str) -> tuple[str, list[str], int | None]:
-    """The text before the first verb without its brackets, those brackets, and the verb's place."""
-    brackets: list[str] = []
-    bare, position = "", 0
-    while verb := _VERB.search(text, position, _LONGEST_SUBJECT):
-        opening = re.search(r"[(\[（]", text[position : verb.start()])
-        if not opening:
-            bare = " ".join((bare + text[position : verb.start()]).split()).replace(" ,", ",")
-            # A full stop after a whole word ended a sentence that had none of the verbs.
-            return bare, brackets, None if re.search(r"\w{4}\. [A-Z]", bare) else verb.start()
-        start = position + opening.start()
-        bare += text[position:start]
-        end = bracket_end(text, start)
-        if end is None:
-            unclosed = _DEFINES.search(text, start, _LONGEST_SUBJECT)
-            end = unclosed.start() if unclosed else verb.start()
-        brackets.append(text[start + 1 : end - 1])
+            aliases.append(name)
+            if used_in:
+                end = used_in.end()
+                where += [used_in[1]] if places.is_other(used_in[1]) else []
+        elif places.is_target(name):
+            break
+        elif link[0] == ", " and (_VERB.match(text, end) or text.startswith((",", " ("), end)):
+            within.append(name)
+        else:
+            break
         position = end
-    return "", [], None
+    return position, aliases, within, where
+
+
+def _rest_of_subject(rest: str) -> tuple[str, list[str]]:
+    """Drop the glosses that still stand before the verb, and learn the names given there."""
+    verb = _VERB.search(rest, 0, _LONGEST_BRACKET)
+    if not verb or re.search(r"[a-z]{4}\. [A-Z]", rest[: verb.start()]):
+        return rest, []
+    subject, aliases, position = rest[: verb.start()], [], 0
+    while (start := subject.find(" (", position)) >= 0 and (end := bracket_end(subject, start + 1)):
+        gloss, position = subject[start + 2 : end - 1], end
+        if gives_names(gloss):
+            aliases += aliases_in(gloss)
+            subject, position = subject[:start] + subject[end:], start
+    return subject + rest[verb.start() :], aliases + _names_after(_ALSO, subject)
+
+
+def _names_after(cue: re.Pattern[str], text: str) -> list[str]:
+    found = (text[match.end() : name_end(text, match.end())] for match in cue.finditer(text))
+    return [name.partition(" in ")[0] for name in found if name]

@@ -6,13 +6,14 @@ from functools import cache
 
 KINDS = frozenset(
     """
-    airport archipelago area autonomous barangay basin bay beach borough bridge canal canton cape
-    castle channel city comarca commune community comune council county creek dam departement
-    department desert district division emirate falls forest glacier gmina governorate gulf hamlet
-    island islands isla isle krai lac lago lagoon laguna lake loch lough metropolitan mount
-    mountain mountains municipality national oblast ocean okrug parish park peninsula prefecture
-    province provincia raion range regency region republic reserve reservoir river sea shire sound
-    state station strait straits suburb territory town township valley village voivodeship
+    aerodrome airfield airport archipelago area autonomous barangay basin bay beach borough bridge
+    canal canton cape castle channel city comarca commune community comune council county creek dam
+    departement department desert district division emirate falls forest glacier gmina governorate
+    gulf hamlet island islands isla isle krai lac lago lagoon laguna lake loch lough metropolitan
+    mount mountain mountains municipality national oblast ocean okrug parish park peninsula
+    prefecture province provincia raion range regency region republic reserve reservoir river sea
+    shire sound state station strait straits subprefecture suburb territory town township valley
+    village voivodeship
     """.split()  # noqa: SIM905
 )
 PARTICLES = frozenset(
@@ -31,7 +32,11 @@ _ORDINARY = frozenset(
 )
 _LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 _SHORTENED = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_WORD = re.compile(r"\d++|(?:[^\W\d_]|[\u0300-\u036f])++")
+_TOKEN = re.compile(
+    r"(?:St|Ste|Mt|Ft|[A-Z])\.(?= )|[\w\u0300-\u036f]++(?:[-–'’`.][\w\u0300-\u036f]++)*+"
+)
+_LONGEST_NAME = 12
 _IDEOGRAPH = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
 
 Words = tuple[str, ...]
@@ -78,6 +83,10 @@ def kinds(name: Words) -> frozenset[str]:
     return KINDS.intersection(name)
 
 
+def modifiers(name: Words) -> frozenset[str]:
+    return _ORDINARY.intersection(name)
+
+
 def core(name: Words) -> Words:
     """Without the kind of place at either end: "Isle of Mull" and "Mull Island" are "Mull"."""
     start, end = 0, len(name)
@@ -90,19 +99,42 @@ def core(name: Words) -> Words:
     return name[start:end]
 
 
+def unqualified(name: Words) -> Words:
+    """Without where it lies: "Stratford-upon-Avon" is "Stratford"."""
+    for index, word in enumerate(name[1:-1], 1):
+        if word in ("am", "im", "in", "nad", "on", "sur", "upon"):
+            return name[:index]
+    return name
+
+
 def is_distinctive(name: Words) -> bool:
-    return any(word not in _ORDINARY and word not in KINDS | PARTICLES for word in name)
+    plain = [word in _ORDINARY or word in KINDS or word in PARTICLES for word in name]
+    return len("".join(name)) > 1 and (not all(plain) or len(modifiers(name)) > 1)
+
+
+def name_end(text: str, start: int) -> int:
+    """Where the capitalised words at `start`, and the particles among them, end."""
+    end = position = start
+    for _ in range(_LONGEST_NAME):
+        token = _TOKEN.match(text, position)
+        if not token:
+            break
+        word = token[0]
+        # "d'Ivoire" and "al-Khams" have their capital inside.
+        capitalised = not word.islower() and (end > start or not word.isdigit())
+        if capitalised or (fold(word) in KINDS and start < end == position - 1):
+            end = token.end()
+        elif fold(word) not in PARTICLES and fold(word) not in KINDS:
+            break
+        if not text.startswith(" ", token.end()):
+            break
+        position = token.end() + 1
+    return end
 
 
 def is_proper(text: str) -> bool:
-    """Whether it could be a name and nothing else: capitalised words, and particles."""
-    tokens = [text[start:end] for _, start, end in word_spans(text)]
-    return (
-        0 < len(tokens) <= 10
-        and not any(character in text for character in ":/[]=")
-        and any(not token[0].islower() and not token[0].isdigit() for token in tokens)
-        and all(not token[0].islower() or fold(token) in PARTICLES | KINDS for token in tokens)
-    )
+    """Whether it could be a name and nothing else."""
+    return bool(text) and name_end(text, 0) == len(text)
 
 
 def spellings(name: str) -> set[Words]:

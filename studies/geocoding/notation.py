@@ -25,13 +25,16 @@ _LATEX = [
     (re.compile(r"\\\\"), "\n"),
     (re.compile(r"\\(?=[\W_])"), ""),
 ]
+_EMPHASIS = re.compile(r"(?<![^\W_])_{1,3}+|_{1,3}+(?![^\W_])")
 _SPACES = re.compile(r"  ++")
 _SPACED_MINUS = re.compile(r"([(\[{,;:=] ?)- (?=\d)")
-_LAST_NUMBER = re.compile(r"\d[\d.]{0,30}+(?: ?°[\d.'\" ]{0,20}+)?\Z")
+_LAST_NUMBER = re.compile(
+    r"\d[\d.]{0,30}+(?: ?(?:°|deg[a-z]*)[\d.'\" ]{0,20}+)?(?: ?(?:[swd]|[Ss]ou?t?|[Ww]es?|de))?\Z"
+)
 _NUMBER = re.compile(
     r"""
     (?<![\w.])
-    (?P<sign>(?<![°'"-])[-+])?
+    (?P<sign>(?<!\d[°'"])(?<!-)[-+])?
     (?P<degrees>(?:\d++(?:\.\d++)?+|\.\d++)(?:[eE][-+]\d++|e\d++)?+)
     (?:
         (?P<mark>[ ]?°|[ ]deg(?:rees?)?\b)
@@ -73,7 +76,7 @@ def plain(text: str, *, cut_off: bool = False) -> str:
     if "\\" in text or "{" in text:
         for pattern, replacement in _LATEX:
             text = pattern.sub(replacement, text)
-    text = _SPACED_MINUS.sub(r"\1-", _SPACES.sub(" ", text))
+    text = _SPACED_MINUS.sub(r"\1-", _SPACES.sub(" ", _EMPHASIS.sub("", text)))
     last = _LAST_NUMBER.search(text, max(0, len(text) - 60)) if cut_off else None
     if last and not re.fullmatch(r"\d+\.\d+\.", last[0]):
         return text[: last.start()] + "0…"

@@ -52,6 +52,9 @@ def _own_parts(text: str, description: str) -> Iterator[str]:
         # The 400 characters may end within a word.
         if words and known.issuperset(words[:40]):
             yield case
+    # Worked answers may sum the input up under that heading, which is not the form of a case.
+    if cases and "Output:" not in cases[0] and not cases[0].lstrip().startswith("The location"):
+        yield cases[0]
 
 
 def _candidates(text: str) -> list[Candidate]:

@@ -1,4 +1,4 @@
-"""Taking footnote markers and literal coordinates out of a description."""
+"""Taking footnote markers, pronunciations and literal coordinates out of a description."""
 
 import re
 
@@ -46,6 +46,17 @@ _PHRASE = re.compile(
     r",? ?(?:\b(?:at|between|near|around|with|of) )?(?:about |around |approximately )?"
     r"(?:(?:the )?co-?ordinates )?\0"
 )
+_PHONETIC = "[ɐ-ʯˈˌːθ]"
+_PRONUNCIATION = re.compile(
+    r"(?:(?:\b[A-Z]\w+(?<=ish|ese|ian|man|nch|tch|bic|lan) )?pronunciation:? |pronounced:? |IPA: )?"
+    rf"(?:(?<!\w)/(?=[^/ ][^/]{{0,80}}/)[^/]*?{_PHONETIC}[^/]*/"
+    rf"|\[(?=[^\[\]]{{0,120}}\])[^\]]*?{_PHONETIC}[^\]]*\])"
+    r"|\((?:listen|help·info)\)"
+)
+
+
+def without_pronunciations(text: str) -> str:
+    return tidy(_PRONUNCIATION.sub("", text))
 
 
 def scrub(text: str) -> str:

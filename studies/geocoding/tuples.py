@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from geoeval.studies.geocoding.labelled import LABEL, SIDES, corner_sides
 from geoeval.studies.geocoding.notation import Candidate, Number
@@ -21,7 +21,8 @@ _LINE_START = re.compile(r"(?:\A|\n)[ >|(\[-]*\Z")
 _LINE_END = re.compile(r"[ .|)\]]{0,9}+(?:\n|\Z)")
 _UNFINISHED = re.compile(r" ?[,;] ?-?\.?\d| ?[-+/×] ?\d")
 _HEADER_GAP = re.compile(r"[\s,;|/\"'°()\d]{0,12}")
-_HEADER_LINK = re.compile(r"[\W_]*(?:(?:is|format|order)[\W_]*){0,2}")
+_LINK_CHARACTERS = " \n()[]{}:=|-.,°\"'"
+_FOOTER_LINK = re.compile(r"[ )\],]*+(?:in (?:the )?(?:order|format) |as )?[ (\[]*+")
 _LIST_OF = re.compile(r"\b(?:longitudes|latitudes)\b[^.,\n]{0,30}\Z", re.IGNORECASE)
 _WINDOW = 240
 
@@ -85,7 +86,8 @@ def _four(text: str, run: Run) -> Candidate | None:
         return None
     gaps = [text[a.end : b.start] for a, b in pairwise(run)]
     decimal_commas = gaps[0] == gaps[2] == "," != gaps[1] and run[1].whole and run[3].whole
-    bbox = None if decimal_commas else _arrange(run, order or SIDES)
+    lost_sign = before.endswith("-")
+    bbox = None if decimal_commas or lost_sign else _arrange(run, order or SIDES)
     return Candidate(start=run[0].start, end=end, bbox=bbox, weak=not marked)
 
 
@@ -103,7 +105,7 @@ def _two_pairs(text: str, first: Run, second: Run) -> Candidate | None:
     gap, run = text[first[-1].end : second[0].start], first + second
     if len(gap) > _WINDOW:
         return None
-    if (named := _corner(before)) and (other := _corner(gap)):
+    if (other := _corner(gap)) and (named := _corner(before)):
         axes = _axes(before) or _axes(gap)
         return Candidate(start=run[0].start, end=end, bbox=_corners(run, named, other, axes))
     if not _BETWEEN_PAIRS.fullmatch(gap):
@@ -153,13 +155,16 @@ def _corners(
 
 def _declared_order(before: str, after: str) -> Sequence[str] | None:
     """The order that four labels beside the numbers give, as a table's header does."""
-    leading, trailing = list(LABEL.finditer(before))[-4:], list(LABEL.finditer(after))[:4]
-    if leading and _HEADER_LINK.fullmatch(before, leading[-1].end()) and (o := _order(leading)):
-        return o
-    if trailing and re.fullmatch(
-        r"[ )\],]*(?:in (?:the )?(?:order|format) |as )?[ (\[]*", after[: trailing[0].start()]
-    ):
-        return _order(trailing)
+    # Seeking labels is slow, so first see whether one touches the numbers at all.
+    header = before.rstrip(_LINK_CHARACTERS)
+    for word in ("is", "format", "order"):
+        header = header.removesuffix(f" {word}").rstrip(_LINK_CHARACTERS)
+    touches = any(m.end() == len(header) for m in LABEL.finditer(header, max(0, len(header) - 30)))
+    if touches and (order := _order(list(LABEL.finditer(header))[-4:])):
+        return order
+    link = _FOOTER_LINK.match(after)
+    if link and LABEL.match(after, link.end()):
+        return _order(list(islice(LABEL.finditer(after), 4)))
     return None
 
 

@@ -1,0 +1,219 @@
+import json
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from geoeval.models.calls import Reply
+from geoeval.models.errors import SettingError
+from geoeval.models.outcomes import Result, Status
+from geoeval.models.rows import Row
+from geoeval.studies.geocoding.study import Geocoding
+
+ROW = {
+    "id": "a",
+    "name": "Velmora",
+    "country": "Ruritania",
+    "source": "atlas",
+    "description": "Velmora is a town between Lyon and Vienne.",
+    "gold_bbox": [4.71, 45.61, 4.91, 45.69],
+    "mentions": [{"name": "Lyon", "lat": 45.75, "lon": 4.85}, {"name": "Vienne"}],
+}
+DIRECT, AUGMENTED = ("a", "direct", ""), ("a", "augmented", "oracle")
+
+
+def prepare(rows=(ROW,), models=None, **settings):
+    study = Geocoding.prepare(
+        Geocoding.settings.model_validate({"examples": "x.jsonl", **settings}),
+        {k: Geocoding.model_settings.model_validate(v) for k, v in (models or {"m": {}}).items()},
+        lambda *_: [Row(file="x.jsonl", place=f"line {n}", values=r) for n, r in enumerate(rows)],
+    )
+    return Geocoding(json.loads(json.dumps(study.snapshot)))
+
+
+def prompt(study, cell):
+    return [message.content for message in study.question("m", cell).messages]
+
+
+def answer(study, cell, text):
+    verdict = study.judge(study.rules())(Reply(text=text), study.question("m", cell).context)
+    return Result(model="m", cell=cell, repeat=0, status=verdict.status, scores=verdict.scores)
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def test_only_augmented_gets_the_points_and_neither_gets_the_answer():
+    study = prepare()
+    question = "Input: The location is a town between Lyon and Vienne."
+    assert prompt(study, DIRECT)[1] == f"{question}\nOutput:"
+    assert prompt(study, AUGMENTED)[1] == (
+        f"{question} Lyon lies at longitude 4.85 and latitude 45.75.\nOutput:"
+    )
+    sent = " ".join(prompt(study, DIRECT) + prompt(study, AUGMENTED))
+    assert [s for s in ("Velmora", "Ruritania", "atlas", "4.71", "45.61") if s in sent] == []
+    assert study.warnings() == ["1 of 2 mentions have no point, and are left out of the prompts."]
+
+
+@pytest.mark.parametrize(("few_shot", "cases"), [(True, 2), (False, 0)])
+@pytest.mark.parametrize("cell", [DIRECT, AUGMENTED])
+def test_few_shot_is_set_per_model(cell, few_shot, cases):
+    assert prompt(prepare(models={"m": {"few_shot": few_shot}}), cell)[0].count("Output:") == cases
+
+
+def test_placeholders_are_replaced_once_and_other_braces_stay():
+    templates = {
+        "augmented_system": "",
+        "augmented_user": '{"box": []} {name} {{location_description}} {mentions}',
+        "mention": "{name}={lat},{lon}",
+    }
+    study = prepare([ROW | {"description": r"A {mentions} \1 {0}"}], templates=templates)
+    assert prompt(study, AUGMENTED) == [r'{"box": []} {name} A {mentions} \1 {0} Lyon=45.75,4.85']
+    assert "augmented_user holds {name}" in study.warnings()[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "path", "message"),
+    [
+        ({"methods": ["direct", "geometric"]}, "geocoding.methods.1", "from: direct, augmented"),
+        ({"methods": ["drect"]}, "geocoding.methods.0", 'Did you mean "direct"'),
+        ({"methods": ["direct", "direct"]}, "geocoding.methods.1", "twice"),
+        ({"methods": []}, "geocoding.methods", "a method at least"),
+        ({"recallers": ["google"]}, "geocoding.recallers.0", "from: oracle"),
+        ({"recallers": []}, "geocoding.recallers", "a recaller at least"),
+        ({"area": "flat"}, "geocoding.area", "sphere, planar, mercator"),
+        ({"models": {"m": {}, "n": {"methods": ["x"]}}}, "models.1.methods.0", "not available"),
+        ({"models": {"m": {"recallers": ["m"]}}}, "models.0.recallers.0", "not available"),
+        ({"templates": {"direct_user": "Where?"}}, "geocoding.templates.direct_user", "lacks"),
+        ({"templates": {"mention": "{lat}"}}, "geocoding.templates.mention", "lacks {lon}"),
+        (
+            {"templates": {"augmented_user": "{description}"}},
+            "geocoding.templates.augmented_user",
+            "lacks {mentions}",
+        ),
+        (
+            {"templates": {"direct_system": "Box it.", "direct_examples": "Like so."}},
+            "geocoding.templates.direct_system",
+            "would not be sent",
+        ),
+    ],
+)
+def test_a_bad_setting_is_named(settings, path, message):
+    with pytest.raises(SettingError) as caught:
+        prepare(**settings)
+    assert ".".join(map(str, caught.value.path)) == path
+    assert message in str(caught.value)
+
+
+def test_cells_are_seeded_with_methods_innermost():
+    study = prepare([ROW | {"id": n} for n in range(20)], {"m": {}, "n": {"methods": ["direct"]}})
+    cells = list(study.cells("m", 1))
+    assert (len(set(cells)), study.count("m"), study.count("n")) == (40, 40, 20)
+    assert [cell[1] for cell in cells] == ["direct", "augmented"] * 20
+    assert cells[::2] == list(study.cells("n", 1)) != list(study.cells("n", 2))
+
+
+def test_equal_texts_are_separate_samples_whatever_their_ids():
+    def samples(*ids):
+        study = prepare([ROW | {"id": key} for key in ids])
+        return [study.question("m", (key, "direct", "")).sample for key in ids]
+
+    assert samples("a", "b") == samples("y", "x")
+    assert len(set(samples("a", "b"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "conflict"),
+    [
+        ({"area": "planar"}, 'the area measure changed from "sphere" to "planar"'),
+        ({"templates": {"mention": "{lat} {lon}"}}, "the template mention changed"),
+        ({"models": {"m": {"few_shot": False}}}, 'few_shot changed for the model "m"'),
+        ({"methods": ["augmented"]}, 'the method direct was removed from the model "m"'),
+        ({"rows": [ROW | {"id": "b"}]}, "examples were removed: a"),
+        ({"rows": [ROW | {"gold_bbox": [0, 0, 1, 1]}]}, "examples changed: a"),
+        ({"rows": [ROW | {"description": "A bay."}]}, "examples changed: a"),
+        ({"rows": [ROW | {"mentions": []}]}, "examples changed: a"),
+    ],
+)
+def test_a_change_is_named(change, conflict):
+    assert prepare(**change).conflicts(prepare()) == [conflict]
+
+
+def test_additions_are_no_conflict():
+    grown = prepare(
+        [ROW | {"id": "b"}, ROW | {"source": "other"}],
+        {"n": {}, "m": {}},
+        templates={"mention": "{lat} {lon}"},
+    )
+    assert grown.conflicts(prepare(methods=["direct"])) == []
+
+
+def test_a_run_that_was_masked_differently_opens_and_resumes():
+    snapshot = prepare().snapshot
+    snapshot["examples"][0]["description"] = "Velmora, as an older release left it."
+    stored = Geocoding(snapshot)
+    assert "older release" in prompt(stored, DIRECT)[1]
+    assert prepare().conflicts(stored) == []
+
+
+def test_exported_columns():
+    study = prepare([ROW | {"gold_bbox": [170, 0, -160, 2]}])
+    assert study.columns(answer(study, AUGMENTED, "(170, 0, -160, 2)")) == {
+        "example_id": "a",
+        "method": "augmented",
+        "recaller": "oracle",
+        "bbox": [170, 0, -160, 2],
+        "lat": 1,
+        "lon": -175,
+        "precision": 1,
+        "recall": 1,
+        "iou": 1,
+        "distance_km": 0,
+    }
+    empty = study.columns(answer(study, DIRECT, "No idea."))
+    assert (len(empty), {k for k in empty if empty[k] is not None}) == (
+        10,
+        {"example_id", "method"},
+    )
+
+
+def test_an_incomplete_run_shows_what_is_left_out():
+    study = prepare()
+    failed = Result(model="m", cell=DIRECT, repeat=1, status=Status.FAILED, scores={})
+    summary = study.summarise(iter([answer(study, DIRECT, str(ROW["gold_bbox"])), failed]), 3)
+    scores, _, jobs = summary.tables
+    assert scores.rows == [
+        ["m", "direct", "1/1", "100.0%", "1.000", "1.000", "1.000"],
+        ["m", "augmented (oracle)", "0/0", "-", "-", "-", "-"],
+    ]
+    assert "1 failed, 4 pending" in scores.notes[-1]
+    assert [row[-1] for row in jobs.rows] == ["1 failed\n1 pending", "3 pending"]
+    assert summary.data["mentions"] == {"total": 2, "missed": 1}
+
+
+def assert_gold_answers_score_1(rows, **settings):
+    study = prepare(rows, **settings)
+    gold = {row["id"]: row["gold_bbox"] for row in rows}
+    results = (answer(study, cell, str(gold[cell[0]])) for cell in study.cells("m", 0))
+    groups = study.summarise(results, 1).data["results"]
+    assert [(g["ok"], round(g["mean_iou"], 9)) for g in groups] == [(len(rows), 1)] * 2
+    assert study.warnings() == []
+    return study
+
+
+def test_every_real_example_runs_under_both_methods(shared_data):
+    study = assert_gold_answers_score_1(lines(shared_data / "geocoding/gold.jsonl"))
+    assert study.count("m") == 1400
+
+
+def test_the_starter_works_as_it_is():
+    folder = files(Geocoding.starter)
+    settings = tomllib.loads((folder / "run.toml").read_text(encoding="utf-8"))["geocoding"]
+    rows = lines(folder / settings["examples"])
+    study = assert_gold_answers_score_1(rows, **settings)
+    assert len(rows) == 12
+    assert sum(row["gold_bbox"][0] > row["gold_bbox"][2] for row in rows) == 1
+    for row in rows:
+        text = prompt(study, (row["id"], "direct", ""))[1]
+        assert text == f"Input: {row['description'].replace(row['name'], 'The location')}\nOutput:"
