@@ -1,13 +1,13 @@
 """A Hugging Face model on this machine, served by `geoeval.local_server`."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from geoeval.models.errors import SettingError, suggest
+from geoeval.models.calls import Endpoint, Message
+from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.workers.providers.chat import OpenAICompatible
 from geoeval.workers.providers.thinking import Reasoning
-
-_EXTRA_FIELDS = ("temperature", "top_p", "top_k", "chat_template_kwargs")
 
 
 class Local(OpenAICompatible):
@@ -28,10 +28,10 @@ class Local(OpenAICompatible):
     def extra_fields(self, model: ModelSettings) -> dict[str, Any]:
         fields = super().extra_fields(model)
         for name in fields:
-            if name not in _EXTRA_FIELDS:
+            if name != "chat_template_kwargs":
                 raise SettingError(
                     ("extra_body", name),
-                    f'The provider "local" does not know {name}. {suggest(name, _EXTRA_FIELDS)}',
+                    f'The provider "local" takes only chat_template_kwargs here, not {name}.',
                 )
         return fields
 
@@ -39,3 +39,13 @@ class Local(OpenAICompatible):
         if not isinstance(reasoning, bool):
             raise SettingError(("reasoning",), 'For the provider "local", use true or false.')
         return {"chat_template_kwargs": {"enable_thinking": reasoning}}
+
+    def sampling_fields(
+        self, model: ModelSettings, temperature: float, thinks: bool
+    ) -> dict[str, Any]:
+        return {"temperature": temperature if model.temperature is None else model.temperature}
+
+    def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
+        body = super().body(endpoint, messages)
+        del body["model"]  # The server has one model, and knows a folder by another name.
+        return body
