@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from geoeval.studies.geocoding.notation import Candidate, Number
 
 SIDES = ("west", "south", "east", "north")
+GLOBE = (-180, -90, 180, 90)
 _LON, _LAT = r"(?:longitudes?|long?|lng)", r"(?:latitudes?|lat)"
 _MIN, _MAX = r"(?:min(?:imum)?|lowest|smallest)\.?", r"(?:max(?:imum)?|highest|largest)\.?"
 
@@ -46,6 +48,8 @@ _TO = re.compile(r" ?(?:to|and|-|,|\.\.\.?) ?")
 _OPERATOR = re.compile(r" ?[-+/×±(] ?\(?")
 _EQUALS = re.compile(r"\)? ?= ?")
 _GOES_ON = re.compile(r" ?(?:[-+/×±]|or|to) ?-?\d|,\d")
+_HEMISPHERE = re.compile(r" ?\((?:[SW]|south|west)\)", re.IGNORECASE)
+_CONCLUDES = re.compile(r"box|answer|final|output", re.IGNORECASE)
 _LOOK_BACK = 100
 _CORNERS = {
     "south": ("south", "lower", "bottom", "s", "min", "lowest", "smallest"),
@@ -62,28 +66,53 @@ def corner_sides(label: str) -> dict[str, str]:
     }
 
 
-def labelled_boxes(text: str, numbers: Sequence[Number]) -> Iterator[Candidate]:
+class _Named(NamedTuple):
+    side: str
+    number: Number
+    degrees: float
+    link: str
+    """What ties the value to its label: "range", "dash", or anything else ("")."""
+
+
+def labelled_boxes(text: str, numbers: Sequence[Number]) -> list[Candidate]:
     """A box each time that all four sides have been named. A side named again is a correction."""
-    sides: dict[str, float] = {}
-    dashes: set[bool] = set()
-    start = 0
-    for side, number, degrees, dashed in _named_values(text, numbers):
-        if not sides:
-            start = number.start
-        axis = "lon" if side in ("west", "east") else "lat"
-        sides[side] = degrees if number.axis in ("", axis) else math.nan
-        dashes.add(dashed)
-        if len(sides) == 4:
-            # In "West - 4.7" the dash is punctuation only if every side has one.
-            bbox = tuple(sides[side] for side in SIDES) if len(dashes) == 1 else None
-            yield Candidate(start=start, end=number.end, bbox=bbox)
-            sides, dashes = {}, set()
+    found: list[Candidate] = []
+    group: dict[str, _Named] = {}
+    for named in _named_values(text, numbers):
+        group[named.side] = named
+        if len(group) == 4:
+            found.append(_candidate(text, [group[side] for side in SIDES]))
+            group = {}
+    if found and (last := found[-1]).bbox:
+        # Sides that differ right after a box may correct it, or belong to another place.
+        given = dict(zip(SIDES, last.bbox, strict=True))
+        if any(
+            named.degrees != given[side] and named.number.start - last.end < _LOOK_BACK
+            for side, named in group.items()
+        ):
+            found[-1] = Candidate(start=last.start, end=last.end, bbox=None, weak=True)
+    return found
 
 
-def _named_values(
-    text: str, numbers: Sequence[Number]
-) -> Iterator[tuple[str, Number, float, bool]]:
-    """Each side that is named, its number, its value, and whether a dash links the two."""
+def _candidate(text: str, sides: Sequence[_Named]) -> Candidate:
+    bbox = tuple(
+        named.degrees if named.number.axis in ("", axis) else math.nan
+        for named, axis in zip(sides, ("lon", "lat") * 2, strict=True)
+    )
+    start = min(named.number.start for named in sides)
+    ranges = all(named.link == "range" for named in sides)
+    # In "West - 4.7" the dash is punctuation only if every side has one.
+    doubtful = len({named.link == "dash" for named in sides}) > 1
+    return Candidate(
+        start=start,
+        end=max(named.number.end for named in sides),
+        bbox=None if doubtful or (ranges and bbox == GLOBE) else bbox,
+        # Ranges also serve to say where the country is, or which values are valid.
+        weak=ranges and not _CONCLUDES.search(text, max(0, start - 60), start),
+    )
+
+
+def _named_values(text: str, numbers: Sequence[Number]) -> Iterator[_Named]:
     corner: dict[str, str] = {}
     heading = ""
     index = previous_end = 0
@@ -98,7 +127,7 @@ def _named_values(
                 corner = corner_sides(label[0])
             elif label.lastgroup in ("lon", "lat"):
                 heading = label.lastgroup
-        dashed = bool(link and link["dash"])
+        dash = "dash" if link and link["dash"] else ""
         after = numbers[index + 1] if index + 1 < len(numbers) else None
 
         if kind in ("lon", "lat") and after and _is_range(text, number, after, kind, labels[-1]):
@@ -108,9 +137,10 @@ def _named_values(
             index = _end_of_sum(text, numbers, index)
             number = numbers[index]
             side = kind if kind in SIDES else corner[heading]
-            yield side, number, _settled(text, number), dashed
+            yield _Named(side, number, _settled(text, number, side), dash)
         elif kind in ("lon", "lat") and kind in corner:
-            yield corner.pop(kind), number, _settled(text, number), dashed
+            side = corner.pop(kind)
+            yield _Named(side, number, _settled(text, number, side), dash)
         previous_end = numbers[index].end
         index += 1
 
@@ -126,7 +156,7 @@ def _is_range(text: str, low: Number, high: Number, axis: str, label: re.Match[s
     return True
 
 
-def _range(axis: str, low: Number, high: Number) -> Iterator[tuple[str, Number, float, bool]]:
+def _range(axis: str, low: Number, high: Number) -> Iterator[_Named]:
     """A range may run either way ("33°S to 34°S"), unless it takes in the antimeridian."""
     ends = [low.degrees, high.degrees]
     if low.axis != high.axis:
@@ -135,8 +165,8 @@ def _range(axis: str, low: Number, high: Number) -> Iterator[tuple[str, Number, 
     if ends[0] > ends[1] and (axis == "lat" or ends[0] - ends[1] < 180):
         ends.reverse()
     first, second = ("west", "east") if axis == "lon" else ("south", "north")
-    yield first, low, ends[0], False
-    yield second, high, ends[1], False
+    yield _Named(first, low, ends[0], "range")
+    yield _Named(second, high, ends[1], "range")
 
 
 def _end_of_sum(text: str, numbers: Sequence[Number], index: int) -> int:
@@ -151,6 +181,9 @@ def _end_of_sum(text: str, numbers: Sequence[Number], index: int) -> int:
     return result
 
 
-def _settled(text: str, number: Number) -> float:
+def _settled(text: str, number: Number, side: str) -> float:
     """NaN if the value goes on, as a sum without a result, an alternative or a decimal comma."""
+    # After the east side "(W)" is a hemisphere, but after the west side it may be a label.
+    if side in ("east", "north") and number.degrees > 0 and _HEMISPHERE.match(text, number.end):
+        return math.nan
     return math.nan if _GOES_ON.match(text, number.end) else number.degrees

@@ -148,7 +148,7 @@ def _other_names(
             gloss = text[start + 1 : end].removesuffix(")")
             if places.is_other(gloss):
                 within.append(gloss)
-            elif gloss[:1].islower() and places.holds_other(gloss) and not gives_names(gloss):
+            elif _locates(gloss, places):
                 break
             position = end
             aliases += aliases_in(gloss)
@@ -175,6 +175,12 @@ def _other_names(
             break
         position = end
     return position, aliases, within, where
+
+
+def _locates(gloss: str, places: Places) -> bool:
+    """Whether a bracket says where the target is, as "(near Lyon)" does."""
+    naming = gives_names(gloss) or _CUED.match(gloss)
+    return gloss[:1].islower() and not naming and places.holds_other(gloss)
 
 
 def _rest_of_subject(rest: str) -> tuple[str, list[str]]:

@@ -124,7 +124,7 @@ def name_end(text: str, start: int) -> int:
         capitalised = not word.islower() and (end > start or not word.isdigit())
         if capitalised or (fold(word) in KINDS and start < end == position - 1):
             end = token.end()
-        elif fold(word) not in PARTICLES and fold(word) not in KINDS:
+        elif fold(word) not in PARTICLES and fold(word) not in KINDS and not word[0].isdigit():
             break
         if not text.startswith(" ", token.end()):
             break
@@ -141,5 +141,5 @@ def spellings(name: str) -> set[Words]:
     """The name, with German umlauts spelled out, run together, and each half of "A/B"."""
     umlauts = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
     forms = {words(name), words(name.translate(umlauts)), words(re.sub(r"[-'’ ]", "", name))}
-    forms.update(words(half) for half in name.split("/"))
+    forms.update(words(half) for half in name.split("/") if is_proper(half.strip()))
     return {form[1:] if form[0] == "the" and form[1:] else form for form in forms if form}

@@ -45,6 +45,7 @@ _NUMBER = re.compile(
     (?:
         [ ]?(?P<side>[NSEW]\b|(?i:north|south|east|west)\b(?(mark)|(?![ ]-?\d)))
         (?![ ]?[:=])
+        (?:[ ](?:longitude|latitude)(?=[,)\]]))?
     )?
     """,
     re.VERBOSE,
@@ -118,4 +119,4 @@ class Candidate(Struct, frozen=True, kw_only=True):
     bbox: tuple[float, ...] | None
     """West, south, east, north, not yet checked. None if it has no single reading."""
     weak: bool = False
-    """Nothing marks these numbers as a box, so any other candidate outranks them."""
+    """It may well not be meant as the answer, so any other candidate outranks it."""

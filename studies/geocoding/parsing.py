@@ -12,11 +12,14 @@ from geoeval.studies.geocoding.tuples import tuple_boxes
 
 _INPUT = re.compile(r"(?:^[ #>-]{0,9}+|(?<=[).\]] ))Input(?: \d{1,3})? ?:", re.I | re.MULTILINE)
 _NEXT_CASE = re.compile(
-    r"^[ #>-]{0,9}+(?:(?:example|case|question|q|user|human|description)(?: \d{1,3})? ?:"
+    r"^[ #>]{0,9}+(?:(?:example|question|q|user|human|description)(?: \d{1,3})? ?:"
     r"|(?:here(?: is|'s| are) )?(?:another|some more|more) (?:solved )?(?:example|case))",
     re.IGNORECASE | re.MULTILINE,
 )
-_UNLABELLED_CASE = re.compile(r"[^\n]{0,9}+\s++The location is [^\n]++\s++Output:")
+_UNLABELLED_CASE = re.compile(
+    r"[^\n]{0,9}+\s++(?:The location is [^\n]++\s++Output:|(?:Location|Place|Text):)"
+)
+_FINAL = re.compile(r"final (?:answer|(?:bounding )?box)", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"[\W_]{0,12}+(?:or|and)(?: maybe| perhaps| possibly)?[\W_]{0,12}+", re.I)
 _WORD = re.compile(r"\w++")
 
@@ -68,6 +71,9 @@ def _candidates(text: str) -> list[Candidate]:
     if not found:
         return []
     first = found[0]
+    if _FINAL.search(text, first.end) and not _FINAL.search(text, 0, first.end):
+        # Whatever headings come between, the first box was a draft.
+        return found
     if first.start < 12 and _UNLABELLED_CASE.match(text, first.end):
         return [first]
     run_on = _NEXT_CASE.search(text, first.end)

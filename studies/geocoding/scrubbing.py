@@ -74,4 +74,5 @@ def scrub(text: str) -> str:
 def tidy(text: str) -> str:
     """Close the gaps that removals leave."""
     text = re.sub(r" ?\([ ,;]*\)", "", " ".join(text.split()))
+    text = re.sub(r"\((?: ?[,;])+ ?", "(", text)
     return re.sub(r" (?=[,.;](?: |$))", "", text).strip(" ,;")

@@ -35,8 +35,8 @@ def tables(groups: Sequence[dict[str, Any]], area: str, mentions: dict[str, int]
         ],
     )
     details = Table(
-        title="Area and distance, over the boxes",
-        columns=["Model", "Method", "Boxes", "Prec.", "Recall", "Mean", "Median", "Near"],
+        title="Area and distance, over the n usable boxes",
+        columns=["Model", "Method", "n", "Prec.", "Recall", "Mean", "Median", "Near"],
         rows=[
             [
                 *_labels(group),

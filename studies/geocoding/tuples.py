@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from geoeval.studies.geocoding.labelled import LABEL, SIDES, corner_sides
+from geoeval.studies.geocoding.labelled import GLOBE, LABEL, SIDES, corner_sides
 from geoeval.studies.geocoding.notation import Candidate, Number
 
 _SEPARATOR = re.compile(r"[\"']? ?(?:[,;|](?: and)?\s{0,6}+|\s{1,6}+)[\"']?| ")
@@ -24,6 +24,8 @@ _HEADER_GAP = re.compile(r"[\s,;|/\"'°()\d]{0,12}")
 _LINK_CHARACTERS = " \n()[]{}:=|-.,°\"'"
 _FOOTER_LINK = re.compile(r"[ )\],]*+(?:in (?:the )?(?:order|format) |as )?[ (\[]*+")
 _LIST_OF = re.compile(r"\b(?:longitudes|latitudes)\b[^.,\n]{0,30}\Z", re.IGNORECASE)
+_LIMITS = re.compile(r"\b(?:ranges?|valid|within|limits)\b", re.IGNORECASE)
+_LATITUDE_FIRST = re.compile(r"\(lat(?:itude)?[,/] ?(?:lon(?:g|gitude)?|lng)\)", re.IGNORECASE)
 _WINDOW = 240
 
 Run = list[Number]
@@ -88,7 +90,10 @@ def _four(text: str, run: Run) -> Candidate | None:
     decimal_commas = gaps[0] == gaps[2] == "," != gaps[1] and run[1].whole and run[3].whole
     lost_sign = before.endswith("-")
     bbox = None if decimal_commas or lost_sign else _arrange(run, order or SIDES)
-    return Candidate(start=run[0].start, end=end, bbox=bbox, weak=not marked)
+    if bbox == GLOBE and _LIMITS.search(before[-60:]):
+        return None
+    possible = bbox and -90 <= bbox[1] <= bbox[3] <= 90 and -180 <= bbox[0] <= bbox[2] <= 180
+    return Candidate(start=run[0].start, end=end, bbox=bbox, weak=not (marked or possible))
 
 
 def _marked(text: str, before: str, end: int) -> bool:
@@ -164,8 +169,14 @@ def _declared_order(before: str, after: str) -> Sequence[str] | None:
         return order
     link = _FOOTER_LINK.match(after)
     if link and LABEL.match(after, link.end()):
-        return _order(list(islice(LABEL.finditer(after), 4)))
-    return None
+        return _order(list(islice(LABEL.finditer(after), 4))) or _pair_order(before, after)
+    return _pair_order(before, after)
+
+
+def _pair_order(before: str, after: str) -> Sequence[str] | None:
+    stated = _LATITUDE_FIRST.search(before[-40:].rstrip(" \n([").rpartition("\n")[2])
+    stated = stated or _LATITUDE_FIRST.match(after.lstrip(" )]"))
+    return ("south", "west", "north", "east") if stated else None
 
 
 def _order(labels: Sequence[re.Match[str]]) -> list[str] | None:

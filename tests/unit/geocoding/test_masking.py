@@ -36,6 +36,7 @@ def masked(name, text, *mentions):
         ("Velmora", "Old Harbour or Velmora is a town."),
         ("Velmora", "Velmora, also known as Tarn, Tarne, and the Tarnish Keep, is a town."),
         ("Velmora", "Velmora — officially the Free City of Tarn — is a town."),
+        ("9 Tarn Road", "Block 37, also known as 9 Tarn Road, is a town."),
         ("Velmora", "Felmoura is a town."),
         ("A+B (x", "A+B is a town."),
     ],
