@@ -1,5 +1,6 @@
 """One call to a model: where it goes, what is asked and what comes back."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -11,6 +12,16 @@ class Message(Struct, frozen=True, kw_only=True):
 
     role: Literal["system", "user", "assistant"]
     content: str
+
+
+def likely_input_tokens(messages: Sequence[Message]) -> float:
+    """About four bytes make a token, and a chat template adds a few to each message."""
+    return sum(len(message.content.encode()) / 4 + 4 for message in messages)
+
+
+def most_input_tokens(messages: Sequence[Message]) -> int:
+    """No token is shorter than a byte. The rest is room for the provider's chat template."""
+    return sum(len(message.content.encode()) + 8 for message in messages) + 32
 
 
 class Endpoint(Struct, frozen=True, kw_only=True):

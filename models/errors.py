@@ -35,11 +35,14 @@ class BrokerUnavailableError(ServiceError):
     """Redis is out of reach or refuses commands."""
 
 
-def suggest(word: str, valid: Iterable[str]) -> str:
-    """A sentence with the nearest valid spelling of `word`, or with the choices if none is near."""
+def suggest(word: str, valid: Iterable[str], *, strict: bool = False) -> str:
+    """A sentence with the nearest valid spelling of `word`, or with the choices if none is near.
+
+    With `strict`, it is empty if none is near.
+    """
     choices = {choice.casefold(): choice for choice in valid}
-    few = len(choices) <= 20
-    nearest = difflib.get_close_matches(word.casefold(), choices, n=1, cutoff=0.6 if few else 0)
+    cutoff = 0.6 if strict or len(choices) <= 20 else 0
+    nearest = difflib.get_close_matches(word.casefold(), choices, n=1, cutoff=cutoff)
     if nearest:
         return f'Did you mean "{choices[nearest[0]]}"?'
-    return f"Choose from: {', '.join(choices.values())}."
+    return "" if strict else f"Choose from: {', '.join(choices.values())}."

@@ -1,0 +1,31 @@
+"""Settings that come from the environment."""
+
+import os
+import re
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    """Where geoeval keeps its data, and which services it uses."""
+
+    home: Path
+    redis_url: str | None
+    """A fleet's Redis. Without it, `geoeval run` starts a private one."""
+    database_url: str | None
+    """Without it, the database is a SQLite file in `home`."""
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(
+            home=Path(os.environ.get("GEOEVAL_HOME") or ".geoeval").expanduser().resolve(),
+            redis_url=os.environ.get("GEOEVAL_REDIS_URL", "").strip() or None,
+            database_url=os.environ.get("GEOEVAL_DATABASE_URL", "").strip() or None,
+        )
+
+
+def without_secrets(url: str) -> str:
+    """The address of a service as it may be shown: no credentials and no query."""
+    return re.sub(r"(^|(?<=://))(?![\w+]+://).*@", "", url).partition("?")[0]

@@ -1,0 +1,124 @@
+"""What travels between the feeder, the workers and the aggregator."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from geoeval.models.calls import Message
+from geoeval.models.outcomes import Cell, Status
+from geoeval.models.runs import Lane
+
+
+class Ticket(Struct, frozen=True, kw_only=True, array_like=True):
+    """One worker's permission to pay for one call of one job.
+
+    It is in SQL, with its reservation, before the job is sent, and one report closes it. A job
+    that needs a second paid call comes back to the feeder for a second ticket.
+    """
+
+    id: str
+    run_id: int
+    model: str
+    job_id: str
+    cell: Cell
+    repeat: int
+    call_key: str
+    reserved_usd: float
+    worker: str
+    epoch: str
+    """The life of Redis in which it was issued."""
+
+
+class Job(Struct, frozen=True, kw_only=True, array_like=True):
+    """A job on its way to a worker."""
+
+    ticket: Ticket
+    messages: list[Message]
+    context: dict[str, Any]
+    rejections: tuple[str, ...] = ()
+    """The quality rules that its earlier answers broke."""
+    errors: int = 0
+    """How many of its calls have failed so far."""
+    delay_s: float = 0
+
+
+class Batch(Struct, frozen=True, kw_only=True):
+    """One Celery message: several jobs of one lane."""
+
+    database: str
+    route: str
+    """Names the lane and its run's generation. A worker withdraws from a route."""
+    lane: Lane
+    study: str
+    rules: dict[str, Any]
+    answered: bool
+    """Whether this lane has ever had an answer."""
+    jobs: list[Job]
+
+
+class Attempt(Struct, frozen=True, kw_only=True, array_like=True):
+    """One HTTP call, whatever came of it."""
+
+    started_at: float
+    latency_s: float
+    request: str
+    http_status: int | None
+    raw_reply: str | None
+    error: str | None = None
+    rejected_by: str | None = None
+    model_id: str | None = None
+    billed: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    reasoning_tokens: int | None = None
+    cost_usd: float | None = 0
+    """None if it was billed at a cost that is not known."""
+    possibly_spent_usd: float = 0
+
+
+class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
+    """The end of a job."""
+
+    status: Status
+    text: str | None = None
+    reasoning: str | None = None
+    finish_reason: str | None = None
+    cut_off: bool = False
+    blocked: bool = False
+    """The provider itself marked the reply as a refusal."""
+    model_id: str | None = None
+    scores: dict[str, Any] = {}
+    rejections: tuple[str, ...] = ()
+    error: str | None = None
+    reused: bool = False
+
+
+class Report(Struct, frozen=True, kw_only=True, array_like=True):
+    """What became of a ticket. Without an outcome, its job is pending again."""
+
+    ticket: Ticket
+    attempts: list[Attempt] = []
+    outcome: Outcome | None = None
+    errors: int = 0
+    """The job's count of failed calls, for its next ticket."""
+    delay_s: float = 0
+    """The back-off before its next call."""
+    lost: bool = False
+    """Nobody knows whether a call was made, so its reservation counts as possibly spent."""
+
+
+class Heartbeat(Struct, frozen=True, kw_only=True):
+    """What a live worker says of itself."""
+
+    worker: str
+    protocol: int
+    accepting: bool
+    only_run: str | None = None
+    """Set by the workers of a `geoeval run`, which serve that run alone."""
+    withdrawn: dict[str, str] = {}
+    """The routes that it cannot serve, with the reasons."""
+    in_flight: int = 0
+    rate_limited: int = 0
+    """Calls answered with a rate limit since it started."""
+    limiter_wait_s: float = 0
+    """The time that its calls have waited for the limiter, added up."""

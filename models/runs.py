@@ -1,0 +1,129 @@
+"""A run as it is stored: its snapshot, its state and its totals."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+from geoeval.models.calls import Endpoint, Price
+from geoeval.models.outcomes import Status
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """What the whole fleet may ask of a provider. Lanes with the same `group` share it."""
+
+    group: str
+    rpm: float | None
+    tpm: float | None
+    concurrency: int
+
+
+class Lane(Struct, frozen=True, kw_only=True):
+    """One model in one run. Each lane is fed, limited and paused apart from the others."""
+
+    name: str
+    endpoint: Endpoint
+    limits: Limits
+    price: Price | None
+    timeout_s: float
+    max_attempts: int
+
+    @property
+    def is_local(self) -> bool:
+        """Whether `geoeval run` serves the model itself."""
+        return not self.endpoint.base_url
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    """All that is needed to continue or analyse a run without its files.
+
+    The run file's own text is not kept: people paste keys into comments.
+    """
+
+    name: str
+    study: str
+    design: dict[str, Any]
+    """The study's own snapshot: its data, templates and settings."""
+    lanes: list[Lane]
+    seed: int
+    repeats: int
+    reuse: bool
+    budget_usd: float | None
+
+
+class State(StrEnum):
+    """Where a run stands."""
+
+    RUNNING = "running"
+    """It has jobs left, and they are being sent."""
+    BLOCKED = "blocked"
+    """Only paused endpoints have work left. It goes on by itself if a worker can reach them."""
+    PAUSED = "paused"
+    """A user paused it."""
+    STOPPED = "stopped"
+    """It reached its budget or its `--limit`, or its `geoeval run` ended."""
+    CANCELLED = "cancelled"
+    """A user cancelled it."""
+    FINISHED = "finished"
+    """Every job has an outcome. Some may have failed."""
+
+
+class Totals(Struct, frozen=True, kw_only=True):
+    """What a lane has come to so far."""
+
+    planned: int
+    target: int
+    """How many outcomes are wanted: fewer than `planned` under `--limit`."""
+    statuses: dict[Status, int]
+    reused: int
+    calls: int
+    billed_calls: int
+    """Calls that brought a reply, or that may have been billed without one."""
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float
+    possibly_spent_usd: float
+    peak_call_usd: float
+    priced: bool
+    paused_reason: str | None
+
+    @property
+    def ended(self) -> int:
+        return sum(self.statuses.values())
+
+    @property
+    def committed_usd(self) -> float:
+        """What counts against the budget, open reservations aside."""
+        return self.cost_usd + self.possibly_spent_usd
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """A stored run, without its snapshot."""
+
+    id: int
+    name: str
+    study: str
+    state: State
+    reason: str | None
+    generation: int
+    """Goes up with every command, so that what the fleet concluded earlier is dropped."""
+    budget_usd: float | None
+    attended_until: float | None
+    """A `geoeval run` keeps this time in the future while it lives. None for a submitted run."""
+    lanes: dict[str, Totals]
+
+    @property
+    def pending(self) -> int:
+        return sum(lane.planned - lane.ended for lane in self.lanes.values())
+
+    @property
+    def failed(self) -> int:
+        return sum(lane.statuses[Status.FAILED] for lane in self.lanes.values())
+
+    def is_abandoned(self, now: float) -> bool:
+        return self.attended_until is not None and self.attended_until < now
+
+
+def run_key(database: str, run_id: int) -> str:
+    """Names a run among all those that share a Redis."""
+    return f"{database}.{run_id}"

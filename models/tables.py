@@ -1,0 +1,158 @@
+"""The SQL schema. Any change here needs a migration in `store/migrations/versions`."""
+
+from sqlalchemy import BigInteger, Index, text
+from sqlmodel import Field, MetaData, SQLModel
+
+
+class Table(SQLModel):
+    """Keeps our tables out of the metadata that a user's own SQLModel classes share."""
+
+    metadata = MetaData()
+
+
+class DatabaseRow(Table, table=True):
+    """One row: the database's identity, and who feeds it."""
+
+    __tablename__ = "database_info"
+
+    id: str = Field(primary_key=True)
+    lease_holder: str | None = None
+    lease_broker: str | None = None
+    lease_until: float = 0
+
+
+class RunRow(Table, table=True):
+    __tablename__ = "runs"
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    study: str
+    state: str
+    reason: str | None
+    generation: int
+    budget_usd: float | None
+    attended_until: float | None
+    created_at: float
+
+
+class SnapshotRow(Table, table=True):
+    """Apart from `runs`, because it is large and that row is rewritten every second."""
+
+    __tablename__ = "snapshots"
+
+    run_id: int = Field(primary_key=True, foreign_key="runs.id")
+    snapshot: str
+
+
+class LaneRow(Table, table=True):
+    """Totals, kept in the same transactions as the rows that they count."""
+
+    __tablename__ = "lanes"
+
+    run_id: int = Field(primary_key=True, foreign_key="runs.id")
+    model: str = Field(primary_key=True)
+    position: int
+    planned: int
+    target: int
+    priced: bool
+    paused_reason: str | None = None
+    ok: int = 0
+    refused: int = 0
+    empty: int = 0
+    truncated: int = 0
+    unparsed: int = 0
+    failed: int = 0
+    reused: int = 0
+    calls: int = 0
+    billed_calls: int = 0
+    input_tokens: int = Field(default=0, sa_type=BigInteger)
+    output_tokens: int = Field(default=0, sa_type=BigInteger)
+    cost_usd: float = 0
+    possibly_spent_usd: float = 0
+    peak_call_usd: float = 0
+
+
+class TicketRow(Table, table=True):
+    """The open tickets, and so the open reservations."""
+
+    __tablename__ = "tickets"
+
+    id: str = Field(primary_key=True)
+    run_id: int
+    model: str
+    job_id: str
+    cell: str
+    repeat: int
+    call_key: str
+    reserved_usd: float
+    worker: str
+    epoch: str
+
+
+class LossRow(Table, table=True):
+    """Tickets of which nothing was heard. A late report replaces the row with the facts."""
+
+    __tablename__ = "losses"
+
+    ticket_id: str = Field(primary_key=True)
+    run_id: int
+    job_id: str
+    possibly_spent_usd: float
+
+
+class AttemptRow(Table, table=True):
+    """Every call. Rows are never changed or deleted."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (
+        Index(
+            "attempts_rejected",
+            "run_id",
+            sqlite_where=text("rejected_by IS NOT NULL"),
+            postgresql_where=text("rejected_by IS NOT NULL"),
+        ),
+    )
+
+    ticket_id: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    run_id: int
+    job_id: str
+    started_at: float
+    latency_s: float
+    http_status: int | None
+    error: str | None
+    rejected_by: str | None
+    model_id: str | None
+    billed: bool
+    input_tokens: int | None
+    output_tokens: int | None
+    reasoning_tokens: int | None
+    cost_usd: float | None
+    possibly_spent_usd: float
+    request: str
+    raw_reply: str | None
+
+
+class OutcomeRow(Table, table=True):
+    """A job's one current outcome."""
+
+    __tablename__ = "outcomes"
+    __table_args__ = (Index("outcomes_call", "call_key"),)
+
+    run_id: int = Field(primary_key=True)
+    job_id: str = Field(primary_key=True)
+    model: str
+    cell: str
+    repeat: int
+    call_key: str
+    status: str
+    scores: str
+    rejections: str
+    finish_reason: str | None
+    cut_off: bool
+    blocked: bool
+    model_id: str | None
+    reused: bool
+    error: str | None
+    text: str | None
+    reasoning: str | None

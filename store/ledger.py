@@ -1,0 +1,150 @@
+"""Bulk writes: opening tickets, and closing them with their reports."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+from sqlalchemy import Connection, case, delete, insert, select, update
+
+from geoeval.models.jobs import Outcome, Report, Ticket
+from geoeval.models.outcomes import Status
+from geoeval.store.database import chunks
+from geoeval.store.outcomes import statuses
+from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def reserve(connection: Connection, issued: Sequence[Ticket]) -> None:
+    rows = [asdict(ticket) | {"cell": _json(ticket.cell)} for ticket in issued]
+    connection.execute(insert(tickets), rows)
+
+
+def reservations(connection: Connection) -> list[Ticket]:
+    """Every open ticket."""
+    return [
+        Ticket(**{**row, "cell": tuple(msgspec.json.decode(row["cell"]))})
+        for row in connection.execute(select(tickets)).mappings()
+    ]
+
+
+def record(connection: Connection, reports: Sequence[Report]) -> None:
+    """Store reports and settle their reservations. A report that comes twice counts once.
+
+    A job keeps its first outcome, except that an answer replaces a failure.
+    """
+    by_lane: dict[tuple[int, str], list[Report]] = defaultdict(list)
+    for report in reports:
+        by_lane[report.ticket.run_id, report.ticket.model].append(report)
+    for (run_id, model), group in by_lane.items():
+        for chunk in chunks(group):
+            _LaneEntry(connection, run_id, model).write(chunk)
+
+
+class _LaneEntry:
+    """One lane's rows and the changes to its totals, gathered to be written in bulk."""
+
+    def __init__(self, connection: Connection, run_id: int, model: str) -> None:
+        self.connection = connection
+        self.run_id = run_id
+        self.model = model
+        self.changes: dict[str, float] = defaultdict(int)
+        self.peak_usd = 0.0
+        self.attempts: list[dict[str, Any]] = []
+        self.outcomes: dict[str, dict[str, Any]] = {}
+
+    def write(self, reports: Sequence[Report]) -> None:
+        news = self._close_tickets(reports)
+        ended = statuses(self.connection, self.run_id, [r.ticket.job_id for r in news if r.outcome])
+        for report in news:
+            if report.lost:
+                self._add_loss(report.ticket)
+            self._add_attempts(report)
+            if report.outcome:
+                self._add_outcome(report.ticket, report.outcome, ended)
+        if self.attempts:
+            self.connection.execute(insert(attempts), self.attempts)
+        if self.outcomes:
+            self.connection.execute(insert(outcomes), list(self.outcomes.values()))
+        peak = lanes.c.peak_call_usd
+        self.connection.execute(
+            update(lanes)
+            .where(lanes.c.run_id == self.run_id, lanes.c.model == self.model)
+            .values({name: lanes.c[name] + change for name, change in self.changes.items()})
+            .values(peak_call_usd=case((peak < self.peak_usd, self.peak_usd), else_=peak))
+        )
+
+    def _close_tickets(self, reports: Sequence[Report]) -> list[Report]:
+        """The reports that tell something new."""
+        unique = {report.ticket.id: report for report in reports}
+        ours = tickets.c.id.in_(unique)
+        late = unique.keys() - set(self.connection.scalars(select(tickets.c.id).where(ours)))
+        self.connection.execute(delete(tickets).where(ours))
+        if not late:
+            return list(unique.values())
+        # A frozen worker woke, or a report came again. What was only feared is now known.
+        stale = {ticket for ticket in late if unique[ticket].lost}
+        feared = losses.c.ticket_id.in_(late - stale)
+        for amount in self.connection.scalars(select(losses.c.possibly_spent_usd).where(feared)):
+            self.changes["possibly_spent_usd"] -= amount
+        self.connection.execute(delete(losses).where(feared))
+        stored = select(attempts.c.ticket_id).where(attempts.c.ticket_id.in_(late))
+        stale.update(self.connection.scalars(stored))
+        return [report for ticket, report in unique.items() if ticket not in stale]
+
+    def _add_loss(self, ticket: Ticket) -> None:
+        self.changes["possibly_spent_usd"] += ticket.reserved_usd
+        self.connection.execute(
+            insert(losses),
+            {
+                "ticket_id": ticket.id,
+                "run_id": self.run_id,
+                "job_id": ticket.job_id,
+                "possibly_spent_usd": ticket.reserved_usd,
+            },
+        )
+
+    def _add_attempts(self, report: Report) -> None:
+        ticket, changes = report.ticket, self.changes
+        for number, attempt in enumerate(report.attempts):
+            row = asdict(attempt)
+            row.update(ticket_id=ticket.id, number=number, run_id=self.run_id, job_id=ticket.job_id)
+            self.attempts.append(row)
+            changes["calls"] += 1
+            changes["billed_calls"] += attempt.billed
+            changes["input_tokens"] += attempt.input_tokens or 0
+            changes["output_tokens"] += attempt.output_tokens or 0
+            changes["cost_usd"] += attempt.cost_usd or 0
+            changes["possibly_spent_usd"] += attempt.possibly_spent_usd
+            self.peak_usd = max(self.peak_usd, attempt.cost_usd or 0)
+
+    def _add_outcome(self, ticket: Ticket, outcome: Outcome, ended: dict[str, str]) -> None:
+        earlier = ended.get(ticket.job_id)
+        if earlier is not None:
+            if earlier != Status.FAILED or outcome.status is Status.FAILED:
+                return
+            self.changes[Status.FAILED.value] -= 1
+            self.connection.execute(
+                delete(outcomes).where(
+                    outcomes.c.run_id == self.run_id, outcomes.c.job_id == ticket.job_id
+                )
+            )
+        ended[ticket.job_id] = status = outcome.status.value
+        self.changes[status] += 1
+        self.changes["reused"] += outcome.reused
+        row = self.outcomes[ticket.job_id] = asdict(outcome)
+        row.update(
+            run_id=self.run_id,
+            job_id=ticket.job_id,
+            model=self.model,
+            cell=_json(ticket.cell),
+            repeat=ticket.repeat,
+            call_key=ticket.call_key,
+            status=status,
+            scores=_json(outcome.scores),
+            rejections=_json(outcome.rejections),
+        )

@@ -1,0 +1,120 @@
+"""Reading outcomes: for the feeder, for analysis and for export."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, and_, case, exists, func, select
+
+from geoeval.models.jobs import Outcome
+from geoeval.models.outcomes import Result, Status
+from geoeval.store.database import chunks
+from geoeval.store.schema import attempts, outcomes
+
+_strings = msgspec.json.Decoder(tuple[str, ...]).decode
+_object = msgspec.json.Decoder(dict[str, Any]).decode
+_RESULT = [outcomes.c[name] for name in Result.__struct_fields__]
+
+
+def statuses(connection: Connection, run_id: int, job_ids: Sequence[str]) -> dict[str, str]:
+    """The status of each of these jobs that has an outcome."""
+    query = select(outcomes.c.job_id, outcomes.c.status).where(outcomes.c.run_id == run_id)
+    found: dict[str, str] = {}
+    for chunk in chunks(job_ids):
+        found.update(connection.execute(query.where(outcomes.c.job_id.in_(chunk))).all())
+    return found
+
+
+def stored_answers(
+    connection: Connection, run_id: int, call_keys: Sequence[str]
+) -> dict[str, Outcome]:
+    """What other runs were answered for these calls, without their scores. Never a failure."""
+    columns = [outcomes.c[name] for name in Outcome.__struct_fields__ if name != "scores"]
+    query = select(outcomes.c.call_key, *columns).where(
+        outcomes.c.run_id != run_id, outcomes.c.status != Status.FAILED
+    )
+    found: dict[str, Outcome] = {}
+    for chunk in chunks(call_keys):
+        wanted = query.where(outcomes.c.call_key.in_(chunk)).order_by(outcomes.c.run_id)
+        for row in connection.execute(wanted).mappings():
+            values = {**row, "status": Status(row["status"])}
+            values["rejections"] = _strings(row["rejections"])
+            found.setdefault(values.pop("call_key"), Outcome(**values))
+    return found
+
+
+def pending_rejections(connection: Connection, run_id: int) -> dict[str, tuple[str, ...]]:
+    """For jobs that are part of the way through their attempts, the rules broken so far."""
+    ended = exists().where(outcomes.c.run_id == run_id, outcomes.c.job_id == attempts.c.job_id)
+    query = select(attempts.c.job_id, attempts.c.rejected_by).where(
+        attempts.c.run_id == run_id, attempts.c.rejected_by.is_not(None), ~ended
+    )
+    found: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for job_id, rule in connection.execute(query):
+        found[job_id] += (rule,)
+    return dict(found)
+
+
+def results(connection: Connection, run_id: int) -> Iterator[Result]:
+    query = select(*_RESULT).where(outcomes.c.run_id == run_id)
+    for row in connection.execution_options(yield_per=2000).execute(query):
+        yield _result(row)
+
+
+def detailed(connection: Connection, run_id: int) -> Iterator[tuple[Result, Mapping[Any, Any]]]:
+    """Each outcome in job order, with its texts, and the tokens and cost of all its attempts.
+
+    A sum is None if one of its terms is not known.
+    """
+    names = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
+    sums = []
+    for name in names:
+        column = attempts.c[name]
+        unknown = func.sum(case((and_(attempts.c.billed, column.is_(None)), 1), else_=0))
+        sums.append(case((unknown == 0, func.coalesce(func.sum(column), 0))).label(name))
+    spent = (
+        select(attempts.c.job_id, func.count().label("calls"), *sums)
+        .where(attempts.c.run_id == run_id)
+        .group_by(attempts.c.job_id)
+        .subquery()
+    )
+    texts = ("job_id", "text", "reasoning", "finish_reason", "model_id", "error", "reused")
+    query = (
+        select(
+            *_RESULT,
+            *(outcomes.c[name] for name in texts),
+            *(
+                case((spent.c.calls.is_(None), 0), else_=spent.c[name]).label(name)
+                for name in ("calls", *names)
+            ),
+        )
+        .outerjoin(spent, spent.c.job_id == outcomes.c.job_id)
+        .where(outcomes.c.run_id == run_id)
+        .order_by(outcomes.c.job_id)
+    )
+    for row in connection.execution_options(yield_per=500).execute(query):
+        yield _result(row), row._mapping
+
+
+def commonest_errors(connection: Connection, run_id: int) -> list[tuple[str, str, int]]:
+    """The five commonest (model, error, jobs) among the failed jobs."""
+    query = (
+        select(outcomes.c.model, outcomes.c.error, func.count())
+        .where(outcomes.c.run_id == run_id, outcomes.c.status == Status.FAILED)
+        .group_by(outcomes.c.model, outcomes.c.error)
+        .order_by(func.count().desc(), outcomes.c.model, outcomes.c.error)
+        .limit(5)
+    )
+    return [(model, error, jobs) for model, error, jobs in connection.execute(query)]
+
+
+def _result(row: Sequence[Any]) -> Result:
+    return Result(
+        model=row[0],
+        cell=_strings(row[1]),
+        repeat=row[2],
+        status=Status(row[3]),
+        scores=_object(row[4]),
+        rejections=_strings(row[5]),
+    )

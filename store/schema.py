@@ -1,0 +1,40 @@
+"""The tables as SQLAlchemy Core sees them, and the way to the current revision.
+
+Queries use Core: its bulk inserts cost a sixth of the ORM's.
+"""
+
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from geoeval.models.errors import InputError
+from geoeval.models.tables import Table
+
+REVISION = "0001"
+"""The newest migration. Knowing it here spares every command the import of Alembic."""
+
+metadata = Table.metadata
+attempts = metadata.tables["attempts"]
+database_info = metadata.tables["database_info"]
+lanes = metadata.tables["lanes"]
+losses = metadata.tables["losses"]
+outcomes = metadata.tables["outcomes"]
+runs = metadata.tables["runs"]
+snapshots = metadata.tables["snapshots"]
+tickets = metadata.tables["tickets"]
+
+
+def upgrade(connection: Connection, label: str) -> None:
+    """Apply the migrations that are missing, all or none."""
+    from alembic import command, config, util
+
+    settings = config.Config(attributes={"connection": connection})
+    folder = Path(__file__).with_name("migrations")
+    settings.set_main_option("script_location", str(folder).replace("%", "%%"))
+    try:
+        command.upgrade(settings, "head")
+    except util.CommandError as error:
+        raise InputError(
+            f"The database {label} was written by a newer geoeval, or by another program. "
+            "Upgrade geoeval, or choose another database."
+        ) from error
