@@ -1,0 +1,34 @@
+-- The start of every script: the request, the keys and the epoch.
+
+local request = cjson.decode(ARGV[1])
+
+local EPOCH = 'geoeval:epoch'
+local LEASES = 'geoeval:leases'         -- worker -> the time at which it counts as dead
+local HEARTBEATS = 'geoeval:heartbeats' -- worker -> what it says of itself
+local TICKETS = 'geoeval:tickets'       -- ticket -> a state below, then its worker
+local QUEUE = 'geoeval:queue:'
+
+local SENT, HELD, CALLING = 's', 'h', 'c'
+-- These three have no worker. They stay until SQL has the fact.
+local REPORTED, RETURNED, LOST = 'd', 'r', 'l'
+
+-- An epoch is one life of Redis. A restart may bring back an old copy of the data, in which paid
+-- tickets look unpaid, so it is treated as a wipe. Only the reports are kept.
+local boot = string.match(redis.call('INFO', 'server'), 'run_id:(%x+)') or ''
+local life = redis.call('HMGET', EPOCH, 'boot', 'id', 'since')
+local epoch, since = life[2], tonumber(life[3])
+if life[1] ~= boot then
+  for _, worker in ipairs(redis.call('ZRANGE', LEASES, 0, -1)) do
+    redis.call('DEL', QUEUE .. worker)
+  end
+  redis.call('DEL', LEASES, HEARTBEATS, TICKETS)
+  epoch = string.format('%.0f', now * 1e3) .. string.sub(boot, 1, 4)
+  since = request.first_start and 0 or now
+  redis.call('HSET', EPOCH, 'boot', boot, 'id', epoch, 'since', since)
+end
+local epoch_age = now - since
+
+-- cjson cannot tell an empty list from an empty object, so empty lists are left out of replies.
+local function unless_empty(list)
+  if #list > 0 then return list end
+end
