@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from geoeval.models.calls import Message, Reply
 from geoeval.models.display import Summary
-from geoeval.models.outcomes import Cell, Result, Verdict
+from geoeval.models.outcomes import Cell, Result, Status, Verdict
 from geoeval.models.rows import Row
 from geoeval.models.settings import Section
 
@@ -103,3 +103,8 @@ class Study(ABC):
     @abstractmethod
     def summarise(self, results: Iterable[Result], repeats: int) -> Summary:
         """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""
+
+
+def verdict(judge: Judge, reply: Reply, context: dict[str, Any]) -> Verdict:
+    """Judge any reply, fresh or stored."""
+    return Verdict(status=Status.REFUSED) if reply.refused else judge(reply, context)

@@ -1,0 +1,108 @@
+"""API keys: where a worker may send them, and keeping them out of all that it reports."""
+
+import ipaddress
+import json
+import os
+import re
+from collections.abc import Iterable
+from urllib.parse import quote, urlsplit
+
+from geoeval.models.calls import Endpoint
+from geoeval.models.errors import InputError
+from geoeval.workers.providers import PROVIDERS
+
+_SHORTEST_SECRET = 8
+"""A shorter key, such as "x" or "EMPTY", is a placeholder, and removing it would damage answers."""
+
+
+class KeyUnavailableError(InputError):
+    """This process has no key that it may send to an endpoint."""
+
+
+def read_key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not key:
+        raise KeyUnavailableError(f"The variable {variable} is not set, or is empty.")
+    if not (key.isascii() and key.isprintable()):
+        raise KeyUnavailableError(
+            f"The variable {variable} holds a line break or another character that no key has."
+        )
+    return key
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class KeyPolicy:
+    """Anyone who can submit a run chooses a variable and a host, so the worker checks the pair.
+
+    Each entry of `allowed` is `VARIABLE=HOST`, or a bare `HOST`, which may be sent any variable.
+    """
+
+    def __init__(self, allowed: Iterable[str] = ()) -> None:
+        self._allowed: set[tuple[str, str]] = set()
+        for entry in allowed:
+            variable, _, host = entry.strip().rpartition("=")
+            if not re.fullmatch(r"[\w.:-]+", host) or host.count(":") == 1:
+                raise InputError(
+                    f'"{entry}" is not a host to allow. Write HOST or VARIABLE=HOST, with no '
+                    "scheme, port or path, as in MY_KEY=llm.example.org."
+                )
+            self._allowed.add((variable, host.lower()))
+
+    def key_for(self, endpoint: Endpoint) -> str | None:
+        variable = endpoint.api_key_env
+        if variable is None:
+            return None
+        host = host_of(endpoint.base_url)
+        if not (
+            is_loopback(host)
+            or self._allowed & {(variable, host), ("", host)}
+            or _is_providers_own(endpoint, variable)
+        ):
+            raise KeyUnavailableError(
+                f"The worker may not send {variable} to {host}. "
+                f"To allow it, start the worker with --allow-host {variable}={host}."
+            )
+        return read_key(variable)
+
+
+def _is_providers_own(endpoint: Endpoint, variable: str) -> bool:
+    """A provider's usual variable goes only to its own host. Any other goes to the one named."""
+    owners = [provider for provider in PROVIDERS.values() if provider.api_key_env == variable]
+    return endpoint.base_url.startswith("https://") and any(
+        provider.base_url and host_of(provider.base_url) == host_of(endpoint.base_url)
+        for provider in owners or [PROVIDERS[endpoint.provider]]
+    )
+
+
+class Redactor:
+    """Removes a key from what a provider sends back, in the spellings that servers echo it in."""
+
+    def __init__(self, key: str | None) -> None:
+        self._key = key if key and len(key) >= _SHORTEST_SECRET else ""
+        escaped = json.dumps(self._key)[1:-1]
+        forms = {self._key, escaped, escaped.replace("/", r"\/"), quote(self._key, safe="")}
+        self._forms = [form.encode() for form in sorted(forms, key=len, reverse=True) if form]
+        # JSON may write any character as \uXXXX. That is rare, and slower to look for.
+        self._any_escapes = re.compile(
+            "".join(rf"(?:\\?{re.escape(c)}|(?i:\\u{ord(c):04x}))" for c in self._key).encode()
+        )
+
+    def clean(self, data: bytes) -> bytes:
+        for form in self._forms:
+            data = data.replace(form, b"[key]")
+        if self._key and b"\\u00" in data:
+            data = self._any_escapes.sub(b"[key]", data)
+        return data
+
+    def clean_text(self, text: str) -> str:
+        return self.clean(text.encode(errors="replace")).decode()

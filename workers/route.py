@@ -1,0 +1,236 @@
+"""A worker's jobs for one lane: from a ticket, through calls and retries, to a report."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from tenacity import AsyncRetrying, RetryCallState
+
+from geoeval.models.calls import Failure, Remedy, Reply, likely_input_tokens
+from geoeval.models.jobs import Batch, Job, Outcome, Report
+from geoeval.models.outcomes import Status
+from geoeval.studies import study_class
+from geoeval.studies.base import verdict
+from geoeval.workers.caller import Call, Caller, account
+from geoeval.workers.gate import Gate, RecalledError
+from geoeval.workers.health import Health
+
+log = logging.getLogger(__name__)
+
+_LONGEST_RETRY_AFTER_S = 300
+"""A provider that asks for more has in effect run out of quota."""
+_CALLS_PER_TICKET = 25
+"""After this many the ticket is handed back, so that its attempts get stored."""
+_FIRST_ANSWER_S = 3
+DOWN_FOR_S, REFUSED_FOR_S = 60, 600
+"""How long a worker stays away from an endpoint that is down, and from one that turns it away."""
+
+
+class Listener(Protocol):
+    """Who is told what becomes of a route's tickets."""
+
+    def hold(self, ticket: str) -> None: ...
+    def publish(self, database: str, report: Report) -> None: ...
+    def withdraw(self, route: str, reason: str, for_s: float) -> None: ...
+    def count_rate_limit(self) -> None: ...
+
+
+def backoff_s(failures: int, retry_after_s: float | None) -> float:
+    """Half a second, doubling up to 8 s, with jitter. Never less than the provider asked for."""
+    own = 0.5 * 2.0 ** min(failures - 1, 4) * random.uniform(0.75, 1.25)
+    return max(own, (retry_after_s or 0) + random.uniform(0, 0.1))
+
+
+class _Work:
+    """One ticket's progress."""
+
+    __slots__ = ("calls", "delay_s", "errors", "job", "outcome", "released", "task")
+    task: asyncio.Task[None]
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.calls: list[Call] = []
+        self.errors = job.errors
+        self.delay_s = 0.0
+        self.outcome: Outcome | None = None
+        self.released = False
+
+
+class Route:
+    """Each job is a task of its own, so a slow call holds up no other."""
+
+    def __init__(self, batch: Batch, caller: Caller, gate: Gate, listener: Listener) -> None:
+        self.name = batch.route
+        self.work: dict[str, _Work] = {}
+        self.idle_since = time.monotonic()
+        self._database = batch.database
+        self._lane = batch.lane
+        self._caller = caller
+        self._gate = gate
+        self._listener = listener
+        study = study_class(batch.study)
+        self._judge = study.judge(batch.rules)
+        self._quality_attempts = study.attempts
+        self._health = Health()
+        # Until usage is reported, a call is expected to use its whole output cap.
+        self._token_offset = float(batch.lane.endpoint.output_cap)
+        self._usage_seen = 0
+
+    def accept(self, batch: Batch) -> None:
+        self._health.answered |= batch.answered
+        self._gate.join(self.name, self._lane.limits)
+        for job in batch.jobs:
+            if job.ticket.id not in self.work:
+                work = self.work[job.ticket.id] = _Work(job)
+                work.task = asyncio.create_task(self._run(work))
+                work.task.add_done_callback(self._reporter(work))
+                self._listener.hold(job.ticket.id)
+
+    def release(self, *, in_flight_too: bool = False) -> None:
+        """Hand back every ticket. A call in flight may end first, but is not repeated."""
+        for ticket, work in self.work.items():
+            work.released = True
+            if in_flight_too or ticket not in self._gate.in_flight:
+                work.task.cancel()
+
+    async def close(self) -> None:
+        await self._caller.close()
+
+    async def _run(self, work: _Work) -> None:
+        if work.job.delay_s:
+            await asyncio.sleep(work.job.delay_s)
+        retrying = AsyncRetrying(retry=self._may_call_again, wait=lambda _: work.delay_s)
+        try:
+            call: Call = await retrying(self._call, work)
+        except RecalledError:
+            return
+        if isinstance(call.result, Reply):
+            self._conclude(work, call, call.result)
+        elif call.result.remedy is Remedy.GIVE_UP:
+            self._fail(work, call.result.reason)
+        elif work.errors >= self._lane.max_attempts and not work.released:
+            await self._give_up(work, call, call.result)
+
+    def _may_call_again(self, state: RetryCallState) -> bool:
+        """Only a call that cost nothing leaves the ticket good for another."""
+        work: _Work = state.args[0]
+        if state.outcome is None or state.outcome.failed:
+            return False
+        failure = work.calls[-1].result
+        return (
+            isinstance(failure, Failure)
+            and failure.remedy in (Remedy.RETRY, Remedy.SLOW_DOWN)
+            and not (failure.maybe_billed or failure.usage or work.released)
+            and work.errors < self._lane.max_attempts
+            and len(work.calls) < _CALLS_PER_TICKET
+        )
+
+    async def _call(self, work: _Work) -> Call:
+        job, gate = work.job, self._gate
+        ticket = job.ticket.id
+        prompt_tokens = likely_input_tokens(job.messages)
+        expected = max(1, prompt_tokens + self._token_offset)
+        again = bool(work.calls or job.errors)
+        granted_at = await gate.enter(ticket, self.name, expected, first=again)
+        call = self._caller.prepare(job.messages)
+        work.calls.append(call)
+        await self._caller.make(call)
+
+        result, extra_tokens = call.result, 0.0
+        if result.usage:
+            used = result.usage.input_tokens + result.usage.output_tokens
+            extra_tokens = used - expected
+            self._usage_seen += 1
+            weight = max(0.05, 1 / self._usage_seen)
+            self._token_offset += weight * (used - prompt_tokens - self._token_offset)
+        gate.leave(ticket, extra_tokens, call.allowance)
+        if isinstance(result, Reply):
+            self._health.note_answer()
+        else:
+            self._note_failure(work, result, granted_at)
+        return call
+
+    def _note_failure(self, work: _Work, failure: Failure, granted_at: float) -> None:
+        too_long = self._health.note_failure(failure, jobs_first=work.errors == 0)
+        retry_after_s = failure.retry_after_s or 0
+        if not (failure.maybe_billed or failure.usage):
+            self._listener.hold(work.job.ticket.id)
+        if failure.remedy is Remedy.PAUSE:
+            self._withdraw(work, failure.reason, REFUSED_FOR_S)
+        elif retry_after_s > _LONGEST_RETRY_AFTER_S and failure.remedy is not Remedy.GIVE_UP:
+            reason = f"The provider asks to wait {retry_after_s / 60:.0f} minutes. {failure.reason}"
+            self._withdraw(work, reason, retry_after_s)
+        elif too_long:
+            self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
+        elif failure.remedy is Remedy.SLOW_DOWN:
+            self._listener.count_rate_limit()
+            self._gate.note_rejection(granted_at, retry_after_s)
+            work.delay_s = backoff_s(len(work.calls), retry_after_s)
+        else:
+            work.errors += 1
+            work.delay_s = backoff_s(work.errors, retry_after_s)
+
+    async def _give_up(self, work: _Work, call: Call, failure: Failure) -> None:
+        """The job is out of attempts. If the endpoint is to blame, the job stays pending."""
+        deadline = time.monotonic() + _FIRST_ANSWER_S
+        while not self._health.answered and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        if self._health.blames_job() and not call.unreachable:
+            self._fail(work, failure.reason)
+        else:
+            self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
+
+    def _conclude(self, work: _Work, call: Call, reply: Reply) -> None:
+        found = verdict(self._judge, reply, work.job.context)
+        rejections = work.job.rejections
+        if found.rejected_by:
+            call.rejected_by = found.rejected_by
+            rejections += (found.rejected_by,)
+            if len(rejections) < self._quality_attempts:
+                work.delay_s = 0
+                return
+        work.outcome = Outcome(
+            status=found.status,
+            text=reply.text,
+            reasoning=reply.reasoning or None,
+            finish_reason=reply.finish_reason,
+            cut_off=reply.cut_off,
+            blocked=reply.refused,
+            model_id=reply.model_id,
+            scores=found.scores,
+            rejections=rejections,
+        )
+
+    def _fail(self, work: _Work, reason: str) -> None:
+        work.outcome = Outcome(status=Status.FAILED, error=reason, rejections=work.job.rejections)
+
+    def _withdraw(self, work: _Work, reason: str, for_s: float) -> None:
+        work.released = True
+        self._listener.withdraw(self.name, reason, for_s)
+
+    def _reporter(self, work: _Work) -> Callable[[asyncio.Task[None]], None]:
+        return lambda task: self._report(work, None if task.cancelled() else task.exception())
+
+    def _report(self, work: _Work, fault: BaseException | None) -> None:
+        """Runs once for every ticket, however its task ended."""
+        ticket = work.job.ticket
+        if fault is not None:
+            log.error("Job %s hit a fault in geoeval", ticket.job_id, exc_info=fault)
+            self._fail(work, f"A fault in geoeval ({type(fault).__name__}). See the worker's log.")
+        if ticket.id in self._gate.in_flight:
+            self._gate.leave(ticket.id, 0, None)
+        del self.work[ticket.id]
+        if not self.work:
+            self._gate.part(self.name)
+            self.idle_since = time.monotonic()
+        report = Report(
+            ticket=ticket,
+            attempts=[account(call, self._lane, ticket.reserved_usd) for call in work.calls],
+            outcome=work.outcome,
+            errors=0 if work.released else work.errors,
+            delay_s=0 if work.released else work.delay_s,
+        )
+        self._listener.publish(self._database, report)
