@@ -1,0 +1,110 @@
+"""The jobs of one lane that have neither an outcome nor an open ticket."""
+
+from collections import deque
+from collections.abc import Container, Iterator
+from itertools import islice
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from geoeval.models.jobs import Report
+from geoeval.producer.grid import Planned
+from geoeval.store.outcomes import statuses
+
+CRASHES_TO_GIVE_UP = 4
+_SUSPECTS_AT_ONCE = {2: 8, 3: 1}
+"""A crash loses all the calls in flight. Jobs lost again and again go out in ever smaller
+company, so that only the one which kills its worker reaches the last crash."""
+
+_SCAN = 20_000
+"""The most finished jobs to pass over in one turn, so that resuming a large run blocks nothing."""
+
+
+class Setbacks(Struct, kw_only=True):
+    """What has gone wrong with a pending job. Only its rejections outlive the feeder."""
+
+    rejections: tuple[str, ...] = ()
+    errors: int = 0
+    delay_s: float = 0
+    crashes: int = 0
+
+
+class Backlog:
+    """Jobs that came back go before new ones."""
+
+    def __init__(
+        self, run_id: int, jobs: Iterator[Planned], rejections: dict[str, tuple[str, ...]]
+    ) -> None:
+        self.setbacks = {job: Setbacks(rejections=rules) for job, rules in rejections.items()}
+        self._run_id = run_id
+        self._jobs = jobs
+        self._returned: deque[Planned] = deque()
+        self._suspects: list[Planned] = []
+        self.scanning = False
+        """Whether the last `take` stopped while still passing over finished jobs."""
+
+    def take(self, connection: Connection, count: int, out: Container[str]) -> list[Planned]:
+        """Up to `count` jobs. `out` holds the ids of those with an open ticket."""
+        taken: dict[str, Planned] = {}
+        passed, size = 0, count
+        while len(taken) < count and passed < _SCAN:
+            found = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
+            found += islice(self._jobs, size - len(found))
+            if not found:
+                break
+            ended = statuses(connection, self._run_id, [job.job_id for job in found])
+            for job in found:
+                if job.job_id not in ended and job.job_id not in out and not self._is_suspect(job):
+                    taken[job.job_id] = job
+            passed += len(found)
+            size = min(2000, 2 * size)
+        self.scanning = passed >= _SCAN
+        jobs = list(taken.values())
+        self.put_back(jobs[count:])
+        return jobs[:count]
+
+    def take_suspects(self, connection: Connection, out: Container[str]) -> list[Planned]:
+        """The next few jobs that crashes have lost more than once, if none of them is out."""
+        if not self._suspects or any(
+            setbacks.crashes > 1 and job_id in out for job_id, setbacks in self.setbacks.items()
+        ):
+            return []
+        ended = statuses(connection, self._run_id, [job.job_id for job in self._suspects])
+        self._suspects = sorted(
+            (job for job in self._suspects if job.job_id not in ended), key=self._crashes
+        )
+        if not self._suspects:
+            return []
+        crashes = self._crashes(self._suspects[0])
+        company = self._suspects[: _SUSPECTS_AT_ONCE[crashes]]
+        jobs = [job for job in company if self._crashes(job) == crashes]
+        del self._suspects[: len(jobs)]
+        return jobs
+
+    def put_back(self, jobs: list[Planned]) -> None:
+        for job in reversed(jobs):
+            if self._is_suspect(job):
+                self._suspects.append(job)
+            else:
+                self._returned.appendleft(job)
+
+    def settle(self, report: Report) -> None:
+        """Take note of a closed ticket. Without an outcome, its job is in the backlog again."""
+        ticket = report.ticket
+        if report.outcome:
+            self.setbacks.pop(ticket.job_id, None)
+            return
+        setbacks = self.setbacks.setdefault(ticket.job_id, Setbacks())
+        setbacks.rejections += tuple(a.rejected_by for a in report.attempts if a.rejected_by)
+        setbacks.errors, setbacks.delay_s = report.errors, report.delay_s
+        setbacks.crashes += report.lost
+        self.put_back([Planned(job_id=ticket.job_id, cell=ticket.cell, repeat=ticket.repeat)])
+
+    def is_last_crash(self, job_id: str) -> bool:
+        return self.setbacks.get(job_id, Setbacks()).crashes + 1 >= CRASHES_TO_GIVE_UP
+
+    def _crashes(self, job: Planned) -> int:
+        return self.setbacks[job.job_id].crashes
+
+    def _is_suspect(self, job: Planned) -> bool:
+        return job.job_id in self.setbacks and self._crashes(job) > 1

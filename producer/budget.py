@@ -1,0 +1,65 @@
+"""How much of a run's budget each lane may reserve next."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+OPEN_SHARE = 0.1
+"""The share of the budget that may be reserved at once, and so the most that one crash can cost."""
+
+
+class Demand(Struct, frozen=True, kw_only=True):
+    """One lane's standing."""
+
+    target: int
+    ended: int
+    open_tickets: int
+    reserved_usd: float
+    job_usd: float
+    """What one more of its jobs is expected to cost."""
+    active: bool
+    """It has jobs left, and a worker to send them to. A paused lane keeps its share for later."""
+
+
+class Share(Struct, frozen=True, kw_only=True):
+    """What one lane may send now."""
+
+    jobs: int
+    reserve_usd: float
+    """How much more it may have reserved. With nothing open, it may send one job regardless."""
+
+
+def shares(budget_usd: float, committed_usd: float, demands: Sequence[Demand]) -> list[Share]:
+    """Hold every lane to the progress that the money is expected to buy for all of them.
+
+    With enough money, no lane waits for another. The caller must still check each reservation
+    against what is left.
+    """
+    level = _affordable_progress(budget_usd - committed_usd, demands)
+    paying = sum(demand.active and demand.job_usd > 0 for demand in demands)
+    cap_usd = OPEN_SHARE * budget_usd / max(1, paying)
+    return [
+        Share(
+            jobs=(math.ceil(level * demand.target) if demand.job_usd else demand.target)
+            - demand.ended
+            - demand.open_tickets,
+            reserve_usd=cap_usd - demand.reserved_usd,
+        )
+        for demand in demands
+    ]
+
+
+def _affordable_progress(left_usd: float, demands: Sequence[Demand]) -> float:
+    """The share of its jobs, from 0 to 1, that each lane can reach with the money left."""
+
+    def cost_usd(level: float) -> float:
+        return sum(max(0, level * d.target - d.ended) * d.job_usd for d in demands)
+
+    if cost_usd(1) <= left_usd:
+        return 1
+    low, high = 0.0, 1.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if cost_usd(middle) <= left_usd else (low, middle)
+    return low

@@ -1,0 +1,65 @@
+"""What a run is expected to take, worked out without a call."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from geoeval.models.calls import Message, likely_input_tokens, most_input_tokens
+from geoeval.models.runs import Lane, Snapshot
+from geoeval.studies.base import Study
+
+_SAMPLE = 3000
+"""The order of cells is balanced, so this many stand for a grid of any size."""
+_FIRST_TOKEN_S, TOKENS_PER_S = 0.5, 50
+"""An ordinary hosted model's speed. Only a run can tell the real one."""
+
+
+class LaneEstimate(Struct, frozen=True, kw_only=True):
+    """For one job of a lane, on average."""
+
+    input_tokens: float
+    output_tokens: float
+    cost_usd: float | None
+    worst_cost_usd: float | None
+    """If every attempt that the quality filter allows ran to the output cap."""
+    seconds: float
+    """The time that it takes up of its group's limits."""
+    limited_by: str
+    samples: dict[str, list[Message]]
+    """One question of each kind, as it will be sent."""
+
+
+def estimate_lane(
+    snapshot: Snapshot, study: Study, lane: Lane, sample: int = _SAMPLE
+) -> LaneEstimate:
+    cells = list(islice(study.cells(lane.name, snapshot.seed), sample))
+    questions = [study.question(lane.name, cell).messages for cell in cells]
+    samples: dict[str, list[Message]] = {}
+    for cell, messages in zip(cells, questions, strict=True):
+        samples.setdefault(study.label(cell), messages)
+    likely_in = sum(map(likely_input_tokens, questions)) / max(1, len(cells))
+    most_in = sum(map(most_input_tokens, questions)) / max(1, len(cells))
+    cap = lane.endpoint.output_cap
+    # What the cap allows beyond an answer is there for reasoning, or for longer answers.
+    likely_out = min(cap, study.likely_tokens) + max(0, cap - study.answer_tokens) / 2
+
+    limits, price = lane.limits, lane.price
+    paces = {
+        "rpm": 60 / limits.rpm if limits.rpm else 0,
+        "tpm": 60 * (likely_in + likely_out) / limits.tpm if limits.tpm else 0,
+        "concurrency": (_FIRST_TOKEN_S + likely_out / TOKENS_PER_S) / limits.concurrency,
+    }
+    limited_by = max(paces, key=paces.__getitem__)
+    return LaneEstimate(
+        input_tokens=likely_in,
+        output_tokens=likely_out,
+        cost_usd=price.cost_usd(likely_in, likely_out) if price else None,
+        worst_cost_usd=study.attempts * price.cost_usd(most_in, cap) if price else None,
+        seconds=paces[limited_by],
+        limited_by=limited_by,
+        samples=samples,
+    )
+
+
+def likely_job_usd(snapshot: Snapshot, study: Study, lane: Lane) -> float:
+    return estimate_lane(snapshot, study, lane, sample=100).cost_usd or 0

@@ -1,0 +1,164 @@
+"""The feeder: keeps every live run supplied, and sends lost jobs again."""
+
+import itertools
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from geoeval.broker.hub import Fleet, Hub
+from geoeval.broker.protocol import LEASE_S
+from geoeval.models.jobs import Outcome, Report, Ticket
+from geoeval.models.outcomes import Status
+from geoeval.models.runs import Run, State
+from geoeval.producer.backlog import CRASHES_TO_GIVE_UP
+from geoeval.producer.lane_feed import LaneFeed, Turn
+from geoeval.producer.run_feed import Finding, RunFeed
+from geoeval.store import ledger, runs
+from geoeval.store.lease import Lease
+
+log = logging.getLogger(__name__)
+
+_RECALL_EVERY_S = 0.25
+_CRASHED = Outcome(
+    status=Status.FAILED, error=f"Its worker died during the call, {CRASHES_TO_GIVE_UP} times."
+)
+
+
+class _Out(Struct, kw_only=True):
+    """An open ticket."""
+
+    ticket: Ticket
+    sent_at: float
+    generation: int | None
+    """None if an earlier feeder issued it."""
+
+
+class Feeder:
+    """Needs the database's lease. It is rebuilt from SQL, so after an error make another."""
+
+    def __init__(self, hub: Hub, lease: Lease) -> None:
+        self._hub = hub
+        self._lease = lease
+        self._feeds: dict[int, RunFeed] = {}
+        self._recalled_at = 0.0
+        # Ids that rise keep SQL's indexes cheap. The random part is for clocks that are set back.
+        prefix = f"{int(time.time()):x}{secrets.token_hex(4)}"
+        self._ticket_ids = (f"{prefix}{number:08x}" for number in itertools.count())
+        with lease.database.read() as connection:
+            self._out = {
+                ticket.id: _Out(ticket=ticket, sent_at=0, generation=None)
+                for ticket in ledger.reservations(connection)
+            }
+
+    @property
+    def open_tickets(self) -> int:
+        return len(self._out)
+
+    def settle(self, reports: Sequence[Report]) -> None:
+        """Take note of reports that SQL has."""
+        for report in reports:
+            if self._out.pop(report.ticket.id, None) and (lane := self._lane(report.ticket)):
+                del lane.open[report.ticket.job_id]
+                lane.backlog.settle(report)
+
+    def feed(self) -> bool:
+        """Take one turn. Returns whether another could get further without waiting for workers."""
+        self._recall()
+        fleet = self._hub.roll_call()
+        with self._lease.database.read() as connection:
+            turn = Turn(
+                connection=connection,
+                epoch=fleet.epoch,
+                new_ticket_id=self._ticket_ids.__next__,
+                others_exist=runs.count(connection) > 1,
+            )
+            live = runs.live_runs(connection)
+            self._feeds = {run.id: self._feeds[run.id] for run in live if self._is_fed(run)}
+            findings = [(run, self._feed_run(connection, turn, run, fleet)) for run in live]
+        news = [(run, finding) for run, finding in findings if _is_news(run, finding)]
+        tickets = [job.ticket for batch in turn.batches for job in batch.jobs]
+        if tickets or turn.reused or news:
+            # The reservation is on disk before any worker hears of the job.
+            with self._lease.write() as connection:
+                if tickets:
+                    ledger.reserve(connection, tickets)
+                ledger.record(connection, turn.reused)
+                for run, finding in [] if turn.reused else news:
+                    runs.conclude(connection, run, finding.state, finding.reason, finding.paused)
+                    _log(run, finding)
+        now = time.monotonic()
+        for ticket in tickets:
+            generation = self._feeds[ticket.run_id].generation
+            self._out[ticket.id] = _Out(ticket=ticket, sent_at=now, generation=generation)
+        for batch in turn.batches:
+            self._hub.send(batch)
+        return bool(turn.reused) or turn.scanning
+
+    def wind_down(self) -> None:
+        """A turn that only takes back what dead workers held."""
+        self._recall(keep_all=True)
+
+    def _is_fed(self, run: Run) -> bool:
+        return run.id in self._feeds and self._feeds[run.id].generation == run.generation
+
+    def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> Finding:
+        if run.id not in self._feeds:
+            feed = self._feeds[run.id] = RunFeed(connection, self._hub.database, run)
+            for out in self._out.values():
+                if out.ticket.run_id == run.id:
+                    feed.lanes[out.ticket.model].open[out.ticket.job_id] = out.ticket
+        return self._feeds[run.id].feed(turn, run, fleet)
+
+    def _lane(self, ticket: Ticket) -> LaneFeed | None:
+        feed = self._feeds.get(ticket.run_id)
+        return feed.lanes[ticket.model] if feed else None
+
+    def _recall(self, *, keep_all: bool = False) -> None:
+        """The one recovery mechanism: close the tickets that no live worker will report on.
+
+        Tickets of a run that was paused or changed are taken back too, unless a call is in flight.
+        """
+        now = time.monotonic()
+        if not self._out or now - self._recalled_at < _RECALL_EVERY_S:
+            return
+        self._recalled_at = now
+        entries = []
+        for out in self._out.values():
+            feed = self._feeds.get(out.ticket.run_id)
+            unwanted = not keep_all and (feed is None or feed.generation != out.generation)
+            if unwanted or now - out.sent_at > 1:
+                entries.append((out.ticket, now - out.sent_at > LEASE_S, unwanted))
+        returned, lost = self._hub.recall(entries) if entries else ([], [])
+        reports = [Report(ticket=self._out[ticket].ticket) for ticket in returned]
+        reports += [self._loss(self._out[ticket].ticket) for ticket in lost]
+        if not reports:
+            return
+        if lost:
+            log.warning("%d jobs were lost, and count as possibly paid for.", len(lost))
+        with self._lease.write() as connection:
+            ledger.record(connection, reports)
+        self._hub.acknowledge(returned + lost)
+        self.settle(reports)
+
+    def _loss(self, ticket: Ticket) -> Report:
+        lane = self._lane(ticket)
+        given_up = lane is not None and lane.backlog.is_last_crash(ticket.job_id)
+        return Report(ticket=ticket, lost=True, outcome=_CRASHED if given_up else None)
+
+
+def _is_news(run: Run, finding: Finding) -> bool:
+    paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
+    return (run.state, run.reason, paused) != (finding.state, finding.reason, finding.paused)
+
+
+def _log(run: Run, finding: Finding) -> None:
+    context = {"action": "run_state", "run": run.name}
+    for model, reason in finding.paused.items():
+        if reason and reason != run.lanes[model].paused_reason:
+            log.warning("Run %s: %s is paused. %s", run.name, model, reason, extra=context)
+    if finding.state not in (run.state, State.BLOCKED):
+        log.info("Run %s is %s. %s", run.name, finding.state, finding.reason or "", extra=context)

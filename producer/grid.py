@@ -1,0 +1,77 @@
+"""A lane's jobs, listed lazily, with their two keys."""
+
+import hashlib
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from geoeval.models.calls import Endpoint
+from geoeval.models.outcomes import Cell
+from geoeval.models.runs import Snapshot
+from geoeval.studies import study_class
+from geoeval.studies.base import Question, Study
+
+_ESCAPES = str.maketrans({"%": "%25", "/": "%2F"})
+
+
+class Planned(Struct, frozen=True, kw_only=True):
+    """A job that a run should end up with."""
+
+    job_id: str
+    cell: Cell
+    repeat: int
+
+
+def study_of(snapshot: Snapshot) -> Study:
+    return study_class(snapshot.study)(snapshot.design)
+
+
+def job_counts(snapshot: Snapshot, study: Study) -> dict[str, int]:
+    return {lane.name: study.count(lane.name) * snapshot.repeats for lane in snapshot.lanes}
+
+
+def planned_jobs(snapshot: Snapshot, study: Study, model: str) -> Iterator[Planned]:
+    """The whole grid once for each repeat. An id stays the same when cells are added."""
+    for repeat in range(snapshot.repeats):
+        for cell in study.cells(model, snapshot.seed):
+            parts = (part.translate(_ESCAPES) for part in (model, *cell) if part)
+            yield Planned(job_id=f"{'/'.join(parts)}/{repeat}", cell=cell, repeat=repeat)
+
+
+def sampling(endpoint: Endpoint) -> dict[str, object]:
+    """The settings that decide what answers a model gives. Keys and limits do not."""
+    return {
+        "provider": endpoint.provider,
+        "model": endpoint.model,
+        "base_url": endpoint.base_url,
+        "parameters": endpoint.parameters,
+    }
+
+
+class CallKeys:
+    """Two calls with one key are interchangeable, so a stored answer to one serves the other.
+
+    Stored answers are found by these keys: a change to the recipe makes users pay again.
+    """
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        settings = msgspec.json.encode(sampling(endpoint), order="sorted")
+        self._endpoint = hashlib.blake2b(settings, digest_size=16)
+
+    def of(self, question: Question, repeat: int) -> str:
+        key = self._endpoint.copy()
+        key.update(msgspec.json.encode((question.messages, question.sample, repeat)))
+        return key.hexdigest()
+
+
+def share_out(limit: int, planned: dict[str, int]) -> dict[str, int]:
+    """Split `--limit` among the models so that all get about equally far."""
+    total = sum(planned.values())
+    if limit >= total:
+        return planned
+    shares = {name: jobs * limit // total for name, jobs in planned.items()}
+    by_remainder = sorted(planned, key=lambda name: -(planned[name] * limit % total))
+    for name in by_remainder[: limit - sum(shares.values())]:
+        shares[name] += 1
+    return shares

@@ -1,0 +1,31 @@
+"""What a run file may change in a run that has begun."""
+
+from geoeval.models.runs import Snapshot
+from geoeval.producer.grid import sampling, study_of
+
+
+def conflicts(new: Snapshot, stored: Snapshot) -> list[str]:
+    """The changes that would mix unlike answers in one run, or drop stored ones."""
+    if new.study != stored.study:
+        return [f'study was "{stored.study}", and is now "{new.study}"']
+    found = []
+    if new.repeats < stored.repeats:
+        found.append(f"repeats went down from {stored.repeats} to {new.repeats}")
+    lanes = {lane.name: lane for lane in new.lanes}
+    for old in stored.lanes:
+        if old.name not in lanes:
+            found.append(f'the model "{old.name}" was removed')
+            continue
+        before, after = _flat(sampling(old.endpoint)), _flat(sampling(lanes[old.name].endpoint))
+        found += [
+            f'{key} of the model "{old.name}" was {before.get(key, "not set")}, '
+            f"and is now {after.get(key, 'not set')}"
+            for key in before | after
+            if before.get(key) != after.get(key)
+        ]
+    return found + study_of(new).conflicts(study_of(stored))
+
+
+def _flat(settings: dict[str, object]) -> dict[str, object]:
+    parameters = settings.pop("parameters")
+    return settings | (parameters if isinstance(parameters, dict) else {})

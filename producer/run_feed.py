@@ -1,0 +1,150 @@
+"""Feeding one run: which lane sends how much, and when the run has come to a halt."""
+
+import time
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from geoeval.broker.hub import Fleet
+from geoeval.models.jobs import Heartbeat
+from geoeval.models.runs import Run, State, run_key
+from geoeval.producer import budget
+from geoeval.producer.grid import study_of
+from geoeval.producer.lane_feed import LaneFeed, Turn
+from geoeval.store import runs
+
+_FIRST_TICKETS = 8
+"""Under a budget, a lane sends only these few until it has seen what a call really costs."""
+_PAUSE_GRACE_S = 1.5
+"""Workers that were started together join at different times, and the next may have the key."""
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """Where the feeder finds that a run stands."""
+
+    state: State
+    reason: str | None
+    paused: dict[str, str | None]
+
+
+class _Purse:
+    """Agrees to one lane's reservations in one turn."""
+
+    def __init__(self, left_usd: float, share: budget.Share, has_open: bool) -> None:
+        self.left_usd = left_usd
+        self._reserve_usd = share.reserve_usd
+        self._has_open = has_open
+
+    def afford(self, usd: float) -> bool:
+        if usd > 0 and (usd > self.left_usd or (self._has_open and usd > self._reserve_usd)):
+            return False
+        self.left_usd -= usd
+        self._reserve_usd -= usd
+        self._has_open = True
+        return True
+
+
+class RunFeed:
+    """Lives as long as the run's generation."""
+
+    def __init__(self, connection: Connection, database: str, run: Run) -> None:
+        self.generation = run.generation
+        self._key = run_key(database, run.id)
+        snapshot = runs.snapshot(connection, run.id)
+        study = study_of(snapshot)
+        self.lanes = {
+            lane.name: LaneFeed(
+                connection,
+                database=database,
+                run_id=run.id,
+                route=f"{run.name}/{lane.name}@{self._key}.{run.generation}",
+                snapshot=snapshot,
+                study=study,
+                lane=lane,
+            )
+            for lane in snapshot.lanes
+        }
+        self._withdrawn_since: dict[str, float] = {}
+
+    def feed(self, turn: Turn, run: Run, fleet: Fleet) -> Finding:
+        serving = [w for w in fleet.workers if w.accepting and w.only_run in (None, self._key)]
+        workers = {
+            name: [w.worker for w in serving if feed.route not in w.withdrawn]
+            for name, feed in self.lanes.items()
+        }
+        if run.budget_usd is None:
+            broke = set[str]()
+            for name, feed in self.lanes.items():
+                if (room := feed.room(run.lanes[name])) > 0 and workers[name]:
+                    feed.feed(turn, run.lanes[name], workers[name], room, lambda _: True)
+        else:
+            broke = self._feed_within(run.budget_usd, turn, run, workers)
+        paused = {name: self._pause_reason(name, run, serving) for name in self.lanes}
+        return self._finding(run, paused, broke, bool(serving))
+
+    def _feed_within(
+        self, budget_usd: float, turn: Turn, run: Run, workers: dict[str, list[str]]
+    ) -> set[str]:
+        """Returns the lanes that wait for money."""
+        demands = {
+            name: feed.demand(run.lanes[name], active=bool(workers[name]))
+            for name, feed in self.lanes.items()
+        }
+        committed_usd = sum(totals.committed_usd for totals in run.lanes.values())
+        shares = budget.shares(budget_usd, committed_usd, list(demands.values()))
+        left_usd = budget_usd - committed_usd - sum(d.reserved_usd for d in demands.values())
+        broke = set()
+        # The lane that is furthest behind has the first claim on the last of the money.
+        for name, share in sorted(
+            zip(self.lanes, shares, strict=True),
+            key=lambda pair: demands[pair[0]].ended / max(1, demands[pair[0]].target),
+        ):
+            feed, totals = self.lanes[name], run.lanes[name]
+            room = min(feed.room(totals), share.jobs)
+            if demands[name].job_usd and not totals.billed_calls:
+                room = min(room, _FIRST_TICKETS - len(feed.open))
+            if room > 0 and workers[name]:
+                purse = _Purse(left_usd, share, bool(feed.open))
+                feed.feed(turn, totals, workers[name], room, purse.afford)
+                left_usd = purse.left_usd
+            if share.jobs <= 0 or (feed.next_usd or 0) > max(0, left_usd):
+                broke.add(name)
+        return broke
+
+    def _pause_reason(self, name: str, run: Run, serving: list[Heartbeat]) -> str | None:
+        """A lane is paused when every worker that could serve it has withdrawn."""
+        totals, route = run.lanes[name], self.lanes[name].route
+        if totals.ended >= totals.target:
+            return None
+        if not serving:
+            return totals.paused_reason
+        if not all(route in worker.withdrawn for worker in serving):
+            self._withdrawn_since.pop(name, None)
+            return None
+        now = time.monotonic()
+        if now - self._withdrawn_since.setdefault(name, now) < _PAUSE_GRACE_S:
+            return totals.paused_reason
+        return " ".join(sorted({worker.withdrawn[route] for worker in serving})[:2])
+
+    def _finding(
+        self, run: Run, paused: dict[str, str | None], broke: set[str], has_workers: bool
+    ) -> Finding:
+        def found(state: State, reason: str | None = None) -> Finding:
+            return Finding(state=state, reason=reason, paused=paused)
+
+        if any(feed.open for feed in self.lanes.values()):
+            return found(State.RUNNING)
+        unfinished = {name for name, totals in run.lanes.items() if totals.ended < totals.target}
+        if not run.pending:
+            return found(State.FINISHED)
+        if not unfinished:
+            return found(State.STOPPED, "It reached its --limit. Run it without one to go on.")
+        if unfinished <= broke:
+            return found(
+                State.STOPPED,
+                f"Its budget of ${run.budget_usd:g} cannot cover another call. "
+                "Raise budget_usd, and run or submit it again.",
+            )
+        if all(paused[name] for name in unfinished - broke):
+            return found(State.BLOCKED, "Only paused endpoints have work left.")
+        return found(State.RUNNING, None if has_workers else "It is waiting for a worker.")

@@ -1,0 +1,118 @@
+"""Reading and checking a run file, with its data."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from geoeval.models.errors import InputError, SettingError, suggest
+from geoeval.models.rows import Row
+from geoeval.models.settings import LimitSettings, ModelSettings, RunSettings, Section
+from geoeval.producer.rows import read_rows
+from geoeval.producer.text_files import UnreadableFileError
+from geoeval.producer.toml_source import TomlSource
+from geoeval.producer.validation import Checker
+from geoeval.studies import STUDIES, study_class
+from geoeval.studies.base import Study
+
+
+class RunFile(Struct, frozen=True, kw_only=True):
+    """A run file that is valid in all but its providers, which this layer does not know."""
+
+    source: TomlSource
+    settings: RunSettings
+    models: list[ModelSettings]
+    study: Study
+
+
+def read_run_file(path: Path) -> RunFile:
+    """Raises `InputError`, with a line for each problem."""
+    source = TomlSource(path)
+    checker = Checker(source)
+    name = _study_name(checker)
+    kind = study_class(name)
+    homes = dict.fromkeys(kind.settings.model_fields, f"under [{name}]")
+    homes |= dict.fromkeys(ModelSettings.model_fields, "under [[models]]")
+    homes |= dict.fromkeys(RunSettings.model_fields, "at the top, before the first table")
+    homes |= {other: f'to a run file with study = "{other}"' for other in STUDIES if other != name}
+
+    top = {key: value for key, value in source.values.items() if key not in ("models", name)}
+    settings = checker.check(RunSettings, top, (), beside=("models", name), elsewhere=homes)
+    table = source.values.get(name)
+    design = None
+    if isinstance(table, dict):
+        design = checker.check(kind.settings, table, (name,), elsewhere=homes)
+    else:
+        checker.add((name,), f"the run file needs a [{name}] table. See `geoeval init {name}`.")
+    models, options = _models(checker, kind, homes)
+    if settings:
+        _check_limits(checker, settings, models)
+    if checker.problems or settings is None:
+        raise InputError("\n".join(checker.problems))
+
+    def read(setting: str, file: str) -> list[Row]:
+        try:
+            return read_rows(path.parent / _expanded(file))
+        except UnreadableFileError as error:
+            raise SettingError((name, setting), f"{error} Paths start at the run file.") from error
+
+    try:
+        study = kind.prepare(design, options, read)
+    except SettingError as error:
+        raise InputError(source.problem(error.path, str(error))) from error
+    return RunFile(source=source, settings=settings, models=list(models.values()), study=study)
+
+
+def _expanded(file: str) -> Path:
+    return Path.home() / file[2:] if file.startswith("~/") else Path(file)
+
+
+def _study_name(checker: Checker) -> str:
+    values = checker.source.values
+    name = values.get("study")
+    if isinstance(name, str) and name in STUDIES:
+        return name
+    if name is not None:
+        checker.add(("study",), f'there is no study "{name}". {suggest(str(name), STUDIES)}')
+    elif typo := next((key for key in values if suggest(key, ["study"], strict=True)), None):
+        checker.add((typo,), 'unknown setting. Did you mean "study"?')
+    else:
+        checker.add(("study",), f"this setting is required, at the top. {suggest('', STUDIES)}")
+    raise InputError(checker.problems[0])
+
+
+def _models(
+    checker: Checker, kind: type[Study], homes: dict[str, str]
+) -> tuple[dict[int, ModelSettings], dict[str, Section]]:
+    """The valid entries by position, and the study's part of each by name."""
+    entries: Any = checker.source.values.get("models")
+    models: dict[int, ModelSettings] = {}
+    options: dict[str, Section] = {}
+    if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
+        checker.add(("models",), "start each model with a line [[models]], with double brackets.")
+        return models, options
+    theirs = kind.model_settings.model_fields
+    for index, entry in enumerate(entries):
+        at = ("models", index)
+        ours = {key: value for key, value in entry.items() if key not in theirs}
+        model = checker.check(ModelSettings, ours, at, beside=theirs, elsewhere=homes)
+        option = checker.check(kind.model_settings, {k: entry[k] for k in theirs if k in entry}, at)
+        if model is None or option is None:
+            continue
+        if model.name in options:
+            checker.add((*at, "name"), f'two models are named "{model.name}". Rename one.')
+        models[index], options[model.name] = model, option
+    return models, options
+
+
+def _check_limits(checker: Checker, run: RunSettings, models: dict[int, ModelSettings]) -> None:
+    for index, model in models.items():
+        if model.limits is None:
+            continue
+        at = ("models", index, "limits")
+        own = [key for key in LimitSettings.model_fields if getattr(model, key) is not None]
+        if model.limits not in run.limits:
+            hint = suggest(model.limits, run.limits) if run.limits else "Add one."
+            checker.add(at, f"there is no table [limits.{model.limits}]. {hint}")
+        elif own:
+            checker.add(at, f"it replaces {' and '.join(own)}. Keep one or the other.")
