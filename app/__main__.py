@@ -1,0 +1,5 @@
+"""`python -m geoeval` is the `geoeval` command."""
+
+from geoeval.cli import main
+
+main()

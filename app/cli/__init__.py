@@ -1,0 +1,83 @@
+"""The command line. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from geoeval.cli import fleet, reading, running
+from geoeval.cli.exits import Exit
+from geoeval.models.errors import GeoevalError, InputError
+
+_EPILOG = """\b
+Examples:
+  geoeval init leakage         write leakage.toml and its prompts
+  geoeval plan leakage.toml    see its cost and prompts, with no call
+  geoeval run leakage.toml     run it; run it again to resume
+
+\b
+Environment:
+  GEOEVAL_HOME          where runs are stored (default ./.geoeval)
+  GEOEVAL_REDIS_URL     a fleet's Redis (default: `run` starts its own)
+  GEOEVAL_DATABASE_URL  the database (default: SQLite in GEOEVAL_HOME)
+
+Exit codes: 0 finished; 1 a check failed; 2 bad input, nothing started; 3 stopped early or with
+failed jobs, and resumable.
+"""
+
+app = typer.Typer(
+    name="geoeval",
+    help="Measure how language models handle geography.",
+    epilog=_EPILOG,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    reading.init,
+    reading.plan,
+    running.run,
+    reading.status,
+    reading.results,
+    reading.export,
+    running.submit,
+    fleet.worker,
+    fleet.aggregator,
+    running.pause,
+    running.resume,
+    running.cancel,
+    running.retry,
+    fleet.doctor,
+):
+    app.command()(_command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"geoeval {version('geoeval')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="geoeval")
+    except GeoevalError as error:
+        from geoeval.cli.terminal import printable
+
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.INCOMPLETE)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,91 @@
+"""The commands that make no call and change no run."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from geoeval.cli.arguments import AsJson, RunFile, RunName
+from geoeval.cli.terminal import say, show_json, tell
+
+
+def init(
+    study: Annotated[str, typer.Argument(metavar="STUDY", help="leakage or geocoding.")],
+    folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to write.")] = Path(),
+) -> None:
+    """Write a commented run file and sample data."""
+    from geoeval.starter import write_starter
+
+    written = write_starter(study, folder)
+    for path in written:
+        say(f"Wrote {path}")
+    tell(f"Next: geoeval run {shlex.quote(str(written[0]))}")
+
+
+def plan(file: RunFile, as_json: AsJson = False) -> None:
+    """Show a run's jobs, cost, time and prompts, with no call."""
+    from geoeval import loading, planning
+    from geoeval.cli.views import show_plan
+
+    (show_json if as_json else show_plan)(planning.plan(loading.load(file)))
+
+
+def status(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Default: all runs.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how far a run is, what it has cost, and why it stopped."""
+    from geoeval.cli.views import show_runs, show_status
+    from geoeval.models.config import Config
+    from geoeval.reports import status as report
+    from geoeval.store import runs
+    from geoeval.store.database import NoDatabaseError, reading
+
+    config = Config.from_environment()
+    if name is not None:
+        with reading(config) as connection:
+            found = report.status(connection, runs.get(connection, name))
+        (show_json if as_json else show_status)(found)
+        return
+    try:
+        with reading(config) as connection:
+            every = [report.status(connection, run) for run in runs.all_runs(connection)]
+    except NoDatabaseError as error:
+        tell(str(error))
+        every = []
+    if as_json or every:
+        (show_json if as_json else show_runs)(every)
+
+
+def results(name: RunName, as_json: AsJson = False) -> None:
+    """Analyse a run's stored answers."""
+    from geoeval.cli.views import show_results
+    from geoeval.models.config import Config
+    from geoeval.reports import results as report
+    from geoeval.store import runs
+    from geoeval.store.database import reading
+
+    with reading(Config.from_environment()) as connection:
+        summary = report.results(connection, runs.get(connection, name))
+    if as_json:
+        show_json(summary.data)
+    else:
+        show_results(summary)
+
+
+def export(
+    name: RunName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write: .jsonl.")],
+) -> None:
+    """Write one row for each job with an outcome."""
+    from geoeval.models.config import Config
+    from geoeval.reports import export as report
+    from geoeval.store import runs
+    from geoeval.store.database import reading
+
+    with reading(Config.from_environment()) as connection:
+        run = runs.get(connection, name)
+        count = report.export(connection, run, out)
+    pending = f" {run.pending:,} pending jobs have no row." if run.pending else ""
+    tell(f"Wrote {count:,} rows to {out}.{pending}")

@@ -1,0 +1,158 @@
+"""The commands that start, stop and continue runs."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from geoeval.cli.arguments import RunFile, RunName, Workers
+from geoeval.cli.exits import Exit
+from geoeval.cli.terminal import say, tell
+
+if TYPE_CHECKING:
+    from geoeval.models.runs import State
+    from geoeval.store.database import Database
+
+
+def run(
+    file: RunFile,
+    workers: Workers = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Stop when the run has N outcomes: a fair sample."),
+    ] = None,
+) -> None:
+    """Run to the end and print the results. Run it again to resume."""
+    from geoeval.loading import load
+
+    loaded = load(file)
+
+    from geoeval import steering
+    from geoeval.cli.progress import ProgressWatcher
+    from geoeval.models.config import Config
+    from geoeval.running import Runner
+    from geoeval.store.database import Database
+
+    def describe(index: int, setting: str, problem: str) -> str:
+        return loaded.source.problem(("models", index, setting), problem)
+
+    config = Config.from_environment()
+    with Database(config) as database:
+        with ProgressWatcher() as watcher:
+            runner = Runner(config, database, watcher, workers)
+            with database.write() as connection:
+                stored = steering.save(connection, loaded)
+                runner.check(connection, stored, describe)
+            for warning in loaded.study.warnings():
+                watcher.notify(f"Warning: {warning}")
+            runner.finish(stored, limit)
+        _end_with_results(database, stored.name)
+
+
+def submit(file: RunFile) -> None:
+    """Hand a run to the fleet and return at once. It needs no key."""
+    import shlex
+
+    from geoeval import steering
+    from geoeval.loading import load
+    from geoeval.models.config import Config
+    from geoeval.models.errors import InputError
+    from geoeval.running import NO_LOCAL_ON_FLEET
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+    from geoeval.store.lease import feeding_broker
+
+    loaded = load(file)
+    for index, lane in enumerate(loaded.snapshot.lanes):
+        if lane.is_local:
+            raise InputError(loaded.source.problem(("models", index), NO_LOCAL_ON_FLEET))
+    with Database(Config.from_environment()) as database, database.write() as connection:
+        stored = steering.save(connection, loaded)
+        runs.start(connection, stored, attended=False)
+        fed = feeding_broker(connection)
+    for warning in loaded.study.warnings():
+        tell(f"Warning: {warning}")
+    say(f'Submitted "{stored.name}": {stored.pending:,} jobs to do.')
+    if stored.pending and not fed:
+        tell(f"No aggregator is working on {database.label}. Start `geoeval aggregator`.")
+    tell(f"Follow it with: geoeval status {shlex.quote(stored.name)}")
+
+
+def pause(name: RunName) -> None:
+    """Start no more calls for a run. Those in flight end, and are stored."""
+    from geoeval.models.runs import State
+
+    _halt(name, State.PAUSED)
+
+
+def cancel(name: RunName) -> None:
+    """End a run. Its outcomes so far are kept."""
+    from geoeval.models.runs import State
+
+    _halt(name, State.CANCELLED)
+
+
+def resume(name: RunName, workers: Workers = None) -> None:
+    """Continue a run from its snapshot, and try its paused endpoints again."""
+    _go_on(name, workers, failed_too=False)
+
+
+def retry(name: RunName, workers: Workers = None) -> None:
+    """Send a run's failed jobs again, and continue it."""
+    _go_on(name, workers, failed_too=True)
+
+
+def _halt(name: str, state: "State") -> None:
+    from geoeval import steering
+    from geoeval.models.config import Config
+    from geoeval.reports.status import standing
+    from geoeval.store.database import Database
+
+    with Database(Config.from_environment(), create=False) as database, database.write() as sql:
+        halted = steering.halt(sql, name, state)
+    say(f'Run "{name}" is {standing(halted)[0]}, with {halted.pending:,} jobs pending.')
+
+
+def _go_on(name: str, workers: int | None, *, failed_too: bool) -> None:
+    """A run that a fleet or a live `geoeval run` works on is left to it. Others are run here."""
+    import time
+
+    from geoeval import steering
+    from geoeval.cli.progress import ProgressWatcher
+    from geoeval.models.config import Config
+    from geoeval.running import Runner
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+
+    config = Config.from_environment()
+    with Database(config, create=False) as database:
+        with ProgressWatcher() as watcher:
+            runner = Runner(config, database, watcher, workers)
+            with database.write() as connection:
+                stored = steering.resumable(connection, name)
+                if failed_too:
+                    count = runs.forget_failures(connection, stored.id)
+                    stored = runs.get(connection, name)
+                here = stored.is_abandoned(time.time())
+                if here:
+                    runner.check(connection, stored, lambda _index, _setting, problem: problem)
+                else:
+                    runs.start(connection, stored, attended=stored.attended_until is not None)
+            if failed_too:
+                watcher.notify(f"{count:,} failed jobs are pending again.")
+            if here:
+                runner.finish(stored)
+        if here:
+            _end_with_results(database, name)
+    say(f'Run "{name}" has {stored.pending:,} jobs to do.')
+
+
+def _end_with_results(database: "Database", name: str) -> None:
+    from geoeval.cli.views import show_results
+    from geoeval.reports.results import results
+    from geoeval.store import runs
+
+    with database.read() as connection:
+        ended = runs.get(connection, name)
+        summary = results(connection, ended)
+    show_results(summary)
+    raise typer.Exit(Exit.INCOMPLETE if ended.pending or ended.failed else Exit.FINISHED)

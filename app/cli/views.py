@@ -1,0 +1,96 @@
+"""Plans, status and results as people read them."""
+
+import shlex
+from typing import Any
+
+from geoeval.cli.terminal import duration, money, say, show_tables
+from geoeval.models.display import Summary, Table
+from geoeval.producer.estimate import TOKENS_PER_S
+
+
+def _counts(entry: dict[str, Any]) -> list[str]:
+    counts = [f"{entry[key]:,}" for key in ("planned", "done", "failed", "pending")]
+    return [*counts, money(entry["cost_usd"])]
+
+
+_COUNTS = ["Planned", "Done", "Failed", "Pending", "Cost"]
+
+
+def show_runs(statuses: list[dict[str, Any]]) -> None:
+    rows = [[s["name"], s["study"], s["state"], *_counts(s)] for s in statuses]
+    show_tables([Table(title="", columns=["Run", "Study", "State", *_COUNTS], rows=rows, labels=3)])
+
+
+def show_status(status: dict[str, Any]) -> None:
+    rows = [[model["model"], *_counts(model), f"{model['calls']:,}"] for model in status["models"]]
+    show_tables([Table(title="", columns=["Model", *_COUNTS, "Calls"], rows=rows)])
+    _show_standing(status)
+
+
+def show_results(summary: Summary) -> None:
+    show_tables(summary.tables)
+    _show_standing(summary.data["status"])
+
+
+def _show_standing(status: dict[str, Any]) -> None:
+    name = status["name"]
+    counts = [f"{status['done']:,} of {status['planned']:,} jobs done"]
+    counts += [f"{status[key]:,} {key}" for key in ("failed", "pending") if status[key]]
+    if status["reused"]:
+        counts.append(f"{status['reused']:,} answered from earlier runs")
+    say(f'Run "{name}" is {status["state"]}: {", ".join(counts)}.')
+
+    unpriced = [model["model"] for model in status["models"] if model["cost_usd"] is None]
+    cost = f"Cost: {money(status['cost_usd'])}"
+    if status["budget_usd"] is not None:
+        cost += f" of a budget of {money(status['budget_usd'])}"
+    if status["possibly_spent_usd"]:
+        cost += f", and up to {money(status['possibly_spent_usd'])} possibly spent on calls"
+        cost += " that reported no usage"
+    say(f"{cost}." + (f" No price is known for {', '.join(unpriced)}." if unpriced else ""))
+
+    reason = status["reason"] or ""
+    if reason:
+        say(reason)
+    for model in status["models"]:
+        if model["paused_reason"] and model["paused_reason"] not in reason:
+            say(f"{model['model']} is paused: {model['paused_reason']}")
+    if status["state"] == "paused":
+        say(f"To go on: geoeval resume {shlex.quote(name)}")
+    if status["failed"]:
+        say(f"To send the failed jobs again: geoeval retry {shlex.quote(name)}")
+
+
+def show_plan(plan: dict[str, Any]) -> None:
+    shown = set()
+    for sample in plan["samples"]:
+        text = "\n".join(
+            f"  {message['role'] + ':':8}" + message["content"].replace("\n", "\n" + " " * 10)
+            for message in sample["messages"]
+        )
+        if (sample["kind"], text) not in shown:
+            shown.add((sample["kind"], text))
+            say(f"Prompt for {sample['kind']} ({sample['model']})\n{text}\n")
+    entries = plan["models"] + ([plan | {"model": "all"}] if len(plan["models"]) > 1 else [])
+    rows = [
+        [
+            entry["model"],
+            *(f"{entry[key]:,}" for key in ("jobs", "input_tokens", "output_tokens")),
+            money(entry["cost_usd"]),
+            money(entry["worst_case_cost_usd"]),
+            duration(entry["duration_s"]),
+        ]
+        for entry in entries
+    ]
+    notes = [
+        "Worst case: every answer fills its output cap and is asked for as often as allowed.",
+        f"Time: from the limits, and a guess of {TOKENS_PER_S} tokens a second for each call.",
+    ]
+    if plan["budget_usd"] is not None:
+        notes.append(f"Spending stops at the budget of {money(plan['budget_usd'])}.")
+    columns = ["Model", "Jobs", "Tokens in", "Tokens out", "Likely", "Worst case", "Time"]
+    show_tables(
+        [Table(title=f'Plan for "{plan["name"]}"', columns=columns, rows=rows, notes=notes)]
+    )
+    for warning in plan["warnings"]:
+        say(f"Warning: {warning}")

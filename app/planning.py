@@ -1,0 +1,71 @@
+"""What a run file would do, and what it would cost."""
+
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+
+from geoeval.loading import Loaded
+from geoeval.producer.estimate import estimate_lane
+from geoeval.producer.grid import job_counts
+
+
+def plan(loaded: Loaded) -> dict[str, Any]:
+    """The output of `plan --json`, for the whole run. A total is None if a price is missing."""
+    snapshot, study = loaded.snapshot, loaded.study
+    counts = job_counts(snapshot, study)
+    models: list[dict[str, Any]] = []
+    samples = []
+    group_s: dict[str, float] = defaultdict(float)
+    for lane in snapshot.lanes:
+        jobs, job = counts[lane.name], estimate_lane(snapshot, study, lane)
+        group_s[lane.limits.group] += jobs * job.seconds
+        price = lane.price
+        models.append(
+            {
+                "model": lane.name,
+                "jobs": jobs,
+                "input_tokens": round(jobs * job.input_tokens),
+                "output_tokens": round(jobs * job.output_tokens),
+                "cost_usd": _times(jobs, job.cost_usd),
+                "worst_case_cost_usd": _times(jobs, job.worst_cost_usd),
+                "duration_s": jobs * job.seconds,
+                "limited_by": job.limited_by,
+                "price": price and {"input": price.input, "output": price.output},
+                "parameters": lane.endpoint.parameters,
+            }
+        )
+        samples += [
+            {"model": lane.name, "kind": kind, "messages": msgspec.to_builtins(messages)}
+            for kind, messages in job.samples.items()
+        ]
+    summed = ("jobs", "input_tokens", "output_tokens", "cost_usd", "worst_case_cost_usd")
+    totals = {key: _total([model[key] for model in models]) for key in summed}
+    warnings = list(study.warnings())
+    warnings += [
+        f'No price is known for "{lane.name}", so its cost is not counted. Set its price.'
+        for lane in snapshot.lanes
+        if lane.price is None
+    ]
+    budget_usd, cost_usd = snapshot.budget_usd, totals["cost_usd"]
+    if budget_usd is not None and cost_usd is not None and cost_usd > budget_usd:
+        warnings.append(f"The budget is likely to buy {budget_usd / cost_usd:.0%} of the jobs.")
+    return {
+        "name": snapshot.name,
+        "study": snapshot.study,
+        **totals,
+        "budget_usd": budget_usd,
+        "duration_s": max(group_s.values()),
+        "models": models,
+        "samples": samples,
+        "warnings": warnings,
+    }
+
+
+def _times(jobs: int, usd: float | None) -> float | None:
+    return None if usd is None else jobs * usd
+
+
+def _total(terms: list[float | None]) -> float | None:
+    known = [term for term in terms if term is not None]
+    return sum(known) if len(known) == len(terms) else None

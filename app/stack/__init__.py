@@ -1,0 +1,1 @@
+"""The processes that `geoeval run` starts on its own machine."""

@@ -1,0 +1,108 @@
+"""Child processes that end with their parent."""
+
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from geoeval.models.errors import ServiceError
+
+_QUICK_DEATH_S = 3
+_LARGEST_LOG = 5 << 20
+
+
+def last_line(log: Path) -> str:
+    lines = log.read_bytes()[-2000:].decode(errors="replace").strip().splitlines()
+    return lines[-1].strip().rstrip(".") + "." if lines else "It wrote nothing."
+
+
+def when_parent_dies(action: Callable[[], object]) -> None:
+    """For a `Child`: its standard input is a pipe that closes however the parent ends."""
+
+    def watch() -> None:
+        while os.read(0, 1024):
+            pass
+        action()
+
+    threading.Thread(target=watch, name="parent", daemon=True).start()
+
+
+class Child:
+    """It has a session of its own, so Ctrl-C reaches the parent alone, which stops it in order."""
+
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        log: Path,
+        environment: Mapping[str, str],
+        inherit: Sequence[int] = (),
+    ) -> None:
+        self.name = name
+        self.log = log
+        self._command = command
+        self._environment = {**os.environ, **environment}
+        self._inherit = inherit
+        self._quick_failures = 0
+        if log.exists() and log.stat().st_size > _LARGEST_LOG:
+            log.replace(log.with_suffix(".old.log"))
+        self._start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def revive(self) -> None:
+        """Start it again if it has died. Raises `ServiceError` if it keeps failing by itself."""
+        if self.alive:
+            return
+        quick = time.monotonic() - self._started_at < _QUICK_DEATH_S
+        failed = self._process.returncode > 0
+        self._quick_failures = self._quick_failures + 1 if quick and failed else 0
+        if self._quick_failures >= 3:
+            raise self.failure("keeps failing")
+        self.kill()
+        self._start()
+
+    def failure(self, what: str) -> ServiceError:
+        return ServiceError(f"The {self.name} {what}: {last_line(self.log)} See {self.log}.")
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        if self._process.stdin:
+            self._process.stdin.close()
+
+    def _start(self) -> None:
+        with self.log.open("ab") as log:
+            self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                env=self._environment,
+                pass_fds=self._inherit,
+                start_new_session=True,
+            )
+        self._started_at = time.monotonic()
+
+
+def stop_all(children: Sequence[Child], wait_s: float, hurry: Callable[[], bool]) -> None:
+    """SIGTERM, and SIGKILL after `wait_s`. Once `hurry` is true they get a second and no more."""
+    deadline, hurried = time.monotonic() + wait_s, False
+    for child in children:
+        child.terminate()
+    while any(child.alive for child in children) and time.monotonic() < deadline:
+        time.sleep(0.01)
+        if not hurried and hurry():
+            deadline, hurried = min(deadline, time.monotonic() + 1), True
+            for child in children:
+                child.terminate()
+    for child in children:
+        child.kill()

@@ -1,0 +1,68 @@
+"""Where a run stands."""
+
+import time
+from typing import Any
+
+from sqlalchemy import Connection
+
+from geoeval.models.outcomes import Status
+from geoeval.models.runs import Run, State, Totals
+from geoeval.store.lease import feeding_broker
+
+
+def status(connection: Connection, run: Run) -> dict[str, Any]:
+    """The output of `status --json`. `planned` is `done` + `failed` + `pending`."""
+    models = [{"model": name, **_counts(totals)} for name, totals in run.lanes.items()]
+    state, reason = standing(run)
+    if state is State.RUNNING and run.attended_until is None and not feeding_broker(connection):
+        reason = "It is waiting for an aggregator. Start `geoeval aggregator`."
+    costs = [model["cost_usd"] for model in models if model["cost_usd"] is not None]
+    summed = ["planned", "done", "failed", "pending", "reused", "calls"]
+    summed += ["input_tokens", "output_tokens"]
+    return {
+        "name": run.name,
+        "study": run.study,
+        "state": state.value,
+        "reason": reason,
+        **{key: sum(model[key] for model in models) for key in summed},
+        "statuses": {s.value: sum(model["statuses"][s] for model in models) for s in Status},
+        "cost_usd": _rounded(sum(costs)) if costs else None,
+        "possibly_spent_usd": _rounded(sum(model["possibly_spent_usd"] for model in models)),
+        "budget_usd": run.budget_usd,
+        "models": models,
+    }
+
+
+def standing(run: Run) -> tuple[State, str | None]:
+    """The state that users see. To them, a run that waits on paused endpoints is paused."""
+    if not run.pending:
+        return State.FINISHED, None
+    if run.state is State.BLOCKED:
+        reasons = [f"{name}: {t.paused_reason}" for name, t in run.lanes.items() if t.paused_reason]
+        return State.PAUSED, " ".join([run.reason or "", *reasons]).strip()
+    if run.state is State.RUNNING and run.is_abandoned(time.time()):
+        return State.STOPPED, "It was interrupted. Run it again to go on."
+    return run.state, run.reason
+
+
+def _counts(totals: Totals) -> dict[str, Any]:
+    failed = totals.statuses[Status.FAILED]
+    return {
+        "planned": totals.planned,
+        "done": totals.ended - failed,
+        "failed": failed,
+        "pending": totals.planned - totals.ended,
+        "statuses": {status.value: count for status, count in totals.statuses.items()},
+        "reused": totals.reused,
+        "calls": totals.calls,
+        "input_tokens": totals.input_tokens,
+        "output_tokens": totals.output_tokens,
+        "cost_usd": _rounded(totals.cost_usd) if totals.priced or totals.cost_usd else None,
+        "possibly_spent_usd": _rounded(totals.possibly_spent_usd),
+        "paused_reason": totals.paused_reason if totals.ended < totals.planned else None,
+    }
+
+
+def _rounded(usd: float) -> float:
+    """Drops the dust that adding and taking away floats leaves."""
+    return abs(round(usd, 12))
