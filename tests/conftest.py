@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.endpoint import Endpoint
 from support.needs import missing
+from support.project import Project
+from support.redis_server import RedisServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +20,25 @@ def shared_data():
     if not folder or not Path(folder).is_dir():
         missing("GEOEVAL_TEST_DATA does not name the folder of real test data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def redis(tmp_path_factory):
+    server = RedisServer(tmp_path_factory.mktemp("redis"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def endpoint():
+    server = Endpoint()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def geoeval(tmp_path, endpoint):
+    """Call it to run the command in an empty folder."""
+    project = Project(tmp_path.resolve(), endpoint)
+    yield project
+    project.close()

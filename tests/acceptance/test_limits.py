@@ -1,0 +1,72 @@
+"""Three workers stay within one limit, and use it."""
+
+from collections import deque
+
+import pytest
+
+from support.endpoint import answer, busiest_second, error, rate_limit
+
+pytestmark = pytest.mark.paced
+
+
+def run_on_three_workers(geoeval, redis, jobs, **model):
+    geoeval.start_fleet(redis, workers=3)
+    geoeval("submit", geoeval.write(jobs, models=[model]))
+    assert geoeval.wait_for("finished")["done"] == jobs
+
+
+def per_second(events):
+    return sum(weight for _, weight in events[1:]) / (events[-1][0] - events[0][0])
+
+
+def test_rpm_holds_in_every_second_with_retries_included(geoeval, endpoint, redis):
+    def script(request):
+        fails = endpoint.calls % 10 == 0 and endpoint.calls < 800
+        failure = error(500) if endpoint.calls % 20 else rate_limit()
+        return failure if fails and request.nth == 1 else answer(delay_s=0.05)
+
+    endpoint.script = script
+    run_on_three_workers(geoeval, redis, 1000, rpm=6000)
+    events = [(request.at, 1) for request in endpoint.requests]
+    assert endpoint.calls > 1050
+    assert busiest_second(events) <= 115
+    assert per_second(events) >= 95
+
+
+def test_tpm_holds_by_the_usage_that_is_reported(geoeval, endpoint, redis):
+    events = []
+
+    def script(request):
+        tokens = (30, 20 + endpoint.calls * 37 % 101)  # 100 in all on average; the cap is 200
+        events.append((request.at, sum(tokens)))
+        return answer(delay_s=0.05, tokens=tokens)
+
+    endpoint.script = script
+    run_on_three_workers(geoeval, redis, 1000, tpm=600_000)
+    assert busiest_second(events) <= 11_500
+    assert per_second(events) >= 9_500
+
+
+def test_calls_in_flight_are_limited_across_workers(geoeval, endpoint, redis):
+    endpoint.script = lambda request: answer(delay_s=0.2)
+    run_on_three_workers(geoeval, redis, 100, concurrency=7)
+    assert endpoint.most_in_flight == 7
+
+
+@pytest.mark.parametrize("headers", [{"Retry-After": "1"}, {"x-ratelimit-limit-requests": "6000"}])
+def test_a_limit_that_the_run_file_does_not_declare_is_found(geoeval, endpoint, redis, headers):
+    recent, accepted = deque(), []
+
+    def hundred_a_second(request):
+        while recent and recent[0] <= request.at - 1:
+            recent.popleft()
+        if len(recent) >= 100:
+            return rate_limit(headers=headers)
+        recent.append(request.at)
+        accepted.append((request.at, 1))
+        return answer(delay_s=0.05, headers={k: v for k, v in headers.items() if "limit" in k})
+
+    endpoint.script = hundred_a_second
+    run_on_three_workers(geoeval, redis, 1500)
+    assert per_second(accepted) >= 85
+    assert endpoint.calls - 1500 < 0.05 * endpoint.calls

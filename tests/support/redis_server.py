@@ -1,0 +1,51 @@
+"""A real Redis on loopback, as a fleet would have."""
+
+import socket
+import subprocess
+
+import redis
+
+from geoeval.models.errors import ServiceError
+from geoeval.stack.redis_binary import redis_server
+from support.needs import missing
+from support.waiting import wait_until
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class RedisServer:
+    def __init__(self, folder):
+        try:
+            self._program = redis_server(print)
+        except ServiceError as error:
+            missing(str(error))
+        self.folder = folder
+        self._port = free_port()
+        self.url = f"redis://127.0.0.1:{self._port}/0"
+        self.client = redis.Redis.from_url(self.url, protocol=2)
+        self.start()
+
+    def start(self):
+        """It loads the last dump, if `client.save()` made one."""
+        options = ["--port", str(self._port), "--bind", "127.0.0.1", "--save", ""]
+        self._process = subprocess.Popen(
+            [self._program, *options, "--rdbcompression", "no"],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+        )
+        wait_until(self._answers)
+
+    def kill(self):
+        self.client.close()
+        self._process.kill()
+        self._process.wait()
+
+    def _answers(self):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", self._port)):
+                return False
+            probe.sendall(b"PING\r\n")
+            return probe.recv(16).startswith(b"+PONG")
