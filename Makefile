@@ -1,14 +1,53 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := models studies store broker producer workers aggregator reports
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: lint
+.PHONY: demo test lint benchmark
+
+demo:
+	@echo "The demo runs a small sample of both studies on a real model, on this machine."
+	@echo "The first time, it downloads:"
+	@echo "  - Python packages, PyTorch among them, into .venv (1.5 GB; about 6 GB with CUDA)"
+	@echo "  - the model HuggingFaceTB/SmolLM2-135M-Instruct (270 MB)"
+	@echo "  - Redis from conda-forge, unless redis-server is on your PATH (30 MB)"
+	@echo "So tiny a model shows the method. It does not give the papers' figures."
+	@$(MAKE) --no-print-directory .venv/.local
+	@mkdir -p demo
+	@cd demo && for study in leakage geocoding; do \
+		echo; \
+		test -f $$study.toml || ../$(BIN)/geoeval init $$study >/dev/null 2>&1; \
+		../$(BIN)/geoeval run $$study.toml || exit; \
+	done
+	@echo
+	@echo "The run files and the answers are in demo/. To look at them:"
+	@echo "  cd demo && ../$(BIN)/geoeval export leakage --out leakage.jsonl"
+
+# Most tests wait on processes, so several run at once. The others need the machine to themselves.
+test: lint
+	$(BIN)/pytest -n 3 --dist worksteal -m "not paced and not real_model"
+	$(BIN)/pytest -m "paced or real_model"
 
 # mypy and import-linter need the package as it is installed, so they read a tree of links.
-lint:
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/lint && mkdir -p build/lint/geoeval
-	ln -s $(addprefix ../../../,$(filter-out %/__pycache__,$(wildcard app/*)) $(LAYERS)) build/lint/geoeval
+	@rm -rf build/lint && mkdir -p build/lint/geoeval
+	@ln -s $(addprefix ../../../,$(filter-out %/__pycache__,$(wildcard app/*)) $(LAYERS)) build/lint/geoeval
 	MYPYPATH=build/lint $(BIN)/mypy -p geoeval
 	PYTHONPATH=build/lint $(BIN)/lint-imports --no-cache
+
+benchmark: .venv/.local
+	$(BIN)/python benchmarks/speed.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geoeval needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.local: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[local]'
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[local,dev]'
+	@touch $@ .venv/.local

@@ -5,13 +5,14 @@ import math
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.models.calls import Endpoint, Price
 from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.models.runs import Lane, Limits, Snapshot
 from geoeval.models.settings import ModelSettings
 from geoeval.producer.prices import listed_price
-from geoeval.producer.run_file import RunFile, read_run_file
+from geoeval.producer.run_file import RunFile, beside, read_run_file
 from geoeval.producer.toml_source import TomlSource
 from geoeval.studies.base import Study
 from geoeval.workers.providers import PROVIDERS
@@ -61,6 +62,8 @@ def _lane(file: RunFile, model: ModelSettings) -> Lane:
     endpoint = provider.endpoint(
         model, answer_tokens=file.study.answer_tokens, temperature=file.study.temperature
     )
+    if not endpoint.base_url and (folder := beside(file.source.path, model.model)).is_dir():
+        endpoint = replace(endpoint, model=str(folder.resolve()))
     if model.price:
         price: Price | None = Price(input=model.price.input, output=model.price.output)
     else:

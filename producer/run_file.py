@@ -52,7 +52,7 @@ def read_run_file(path: Path) -> RunFile:
 
     def read(setting: str, file: str) -> list[Row]:
         try:
-            return read_rows(path.parent / _expanded(file))
+            return read_rows(beside(path, file))
         except UnreadableFileError as error:
             raise SettingError((name, setting), f"{error} Paths start at the run file.") from error
 
@@ -63,8 +63,9 @@ def read_run_file(path: Path) -> RunFile:
     return RunFile(source=source, settings=settings, models=list(models.values()), study=study)
 
 
-def _expanded(file: str) -> Path:
-    return Path.home() / file[2:] if file.startswith("~/") else Path(file)
+def beside(run_file: Path, file: str) -> Path:
+    """Where a path in a run file leads."""
+    return Path.home() / file[2:] if file.startswith("~/") else run_file.parent / file
 
 
 def _study_name(checker: Checker) -> str:

@@ -20,8 +20,6 @@ from geoeval.workers.health import Health
 
 log = logging.getLogger(__name__)
 
-_LONGEST_RETRY_AFTER_S = 300
-"""A provider that asks for more has in effect run out of quota."""
 _CALLS_PER_TICKET = 25
 """After this many the ticket is handed back, so that its attempts get stored."""
 _FIRST_ANSWER_S = 3
@@ -160,9 +158,6 @@ class Route:
             self._listener.hold(work.job.ticket.id)
         if failure.remedy is Remedy.PAUSE:
             self._withdraw(work, failure.reason, REFUSED_FOR_S)
-        elif retry_after_s > _LONGEST_RETRY_AFTER_S and failure.remedy is not Remedy.GIVE_UP:
-            reason = f"The provider asks to wait {retry_after_s / 60:.0f} minutes. {failure.reason}"
-            self._withdraw(work, reason, retry_after_s)
         elif too_long:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
         elif failure.remedy is Remedy.SLOW_DOWN:

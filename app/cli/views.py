@@ -1,5 +1,6 @@
 """Plans, status and results as people read them."""
 
+import json
 import shlex
 from typing import Any
 
@@ -71,6 +72,9 @@ def show_plan(plan: dict[str, Any]) -> None:
         if (sample["kind"], text) not in shown:
             shown.add((sample["kind"], text))
             say(f"Prompt for {sample['kind']} ({sample['model']})\n{text}\n")
+    for model in plan["models"]:
+        say(f"Parameters for {model['model']}: {json.dumps(model['parameters'])}")
+    say()
     entries = plan["models"] + ([plan | {"model": "all"}] if len(plan["models"]) > 1 else [])
     rows = [
         [

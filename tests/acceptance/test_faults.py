@@ -1,6 +1,7 @@
 """Whatever dies, each job ends with one outcome, and nothing that was stored is paid for again."""
 
 import contextlib
+import itertools
 import re
 import resource
 import signal
@@ -42,7 +43,7 @@ def prompts_asked(requests):
 
 def longest_silence_s(endpoint):
     times = [request.at for request in endpoint.requests]
-    return max(later - earlier for earlier, later in zip(times, times[1:], strict=False))
+    return max(later - earlier for earlier, later in itertools.pairwise(times))
 
 
 def assert_fleet_recovers(geoeval, endpoint, most_repeated):

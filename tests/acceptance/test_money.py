@@ -29,8 +29,10 @@ def test_plan_makes_no_call_and_shows_what_will_be_sent(geoeval, endpoint):
 
     geoeval("run", file, MY_KEY="a-good-key")
     sent = endpoint.requests[0].body
-    assert sent == {"model": "m", "messages": plan["samples"][0]["messages"]} | (
-        plan["models"][0]["parameters"]
+    assert (
+        sent
+        == {"model": "m", "messages": plan["samples"][0]["messages"]}
+        | (plan["models"][0]["parameters"])
     )
 
 
@@ -42,7 +44,9 @@ def test_a_cost_that_is_not_known_is_not_shown_as_zero(geoeval):
 
 
 def test_spending_stops_just_below_the_budget_and_resumes_with_a_higher_one(geoeval, endpoint):
-    endpoint.script = lambda r: answer("la la la" if endpoint.calls % 7 == 0 else STORY, tokens=TOKENS)
+    endpoint.script = lambda r: answer(
+        "la la la" if endpoint.calls % 7 == 0 else STORY, tokens=TOKENS
+    )
     for budget_usd in (1, 2.5):
         assert "budget" in geoeval("run", write(geoeval, budget_usd), exits=3).stdout
         assert 0.95 * budget_usd <= endpoint.calls * CALL_USD <= budget_usd
@@ -94,7 +98,10 @@ def test_crashes_cannot_pass_the_budget(geoeval, endpoint, redis):
 
 def test_a_small_budget_takes_all_models_equally_far(geoeval, endpoint):
     endpoint.script = lambda r: answer(tokens=TOKENS, delay_s=0.2 if r.model == "dear" else 0)
-    models = [{"name": "cheap", "price": {"input": 1, "output": 5}}, {"name": "dear", "price": PRICE}]
+    models = [
+        {"name": "cheap", "price": {"input": 1, "output": 5}},
+        {"name": "dear", "price": PRICE},
+    ]
     geoeval("run", geoeval.write(1000, budget_usd=1.1, models=models), exits=3)
     status = geoeval.status()
     assert [model["done"] for model in status["models"]] == pytest.approx([200, 200], abs=10)

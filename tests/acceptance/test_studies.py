@@ -84,12 +84,16 @@ def test_an_exported_row_has_the_fixed_columns(geoeval, endpoint):
 
 def test_the_quality_filter_asks_three_times_and_every_attempt_is_paid_for(geoeval, endpoint):
     def script(request):
-        good_at = {"story 0": 1, "story 1": 3, "story 2": 99}[re.search(r"story \d", request.text)[0]]
-        return answer(STORY if request.nth >= good_at else "la la la la la", tokens=(0, 100))
+        good_at = {"story 0": 1, "story 1": 3, "story 2": 99}[
+            re.search(r"story \d", request.text)[0]
+        ]
+        return answer(STORY if request.nth >= good_at else "la la la la la", tokens=(40, 100))
 
     endpoint.script = script
     geoeval("run", geoeval.write(3, models=[{"price": {"input": 0, "output": 10}}]))
-    found = [(row["status"], row["calls"], row["cost_usd"], row["leaked"]) for row in geoeval.rows()]
+    found = [
+        (row["status"], row["calls"], row["cost_usd"], row["leaked"]) for row in geoeval.rows()
+    ]
     assert found == [
         ("ok", 1, pytest.approx(0.001), False),
         ("ok", 3, pytest.approx(0.003), False),

@@ -17,7 +17,7 @@ CLIENT = range(400, 500)
 BAD_REQUEST = (400, 422)
 
 REASON_CHARS = 500
-LONGEST_WAIT_S = 900
+LONGEST_WAIT_S = 300
 _TIMEOUTS = (408, 499, 504, 520, 524)
 
 # {key} stands for the key, by the name of its variable.

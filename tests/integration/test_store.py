@@ -1,0 +1,141 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from msgspec.structs import replace
+from sqlalchemy import text
+
+from geoeval.models.calls import Endpoint, Price
+from geoeval.models.config import Config
+from geoeval.models.errors import InputError
+from geoeval.models.jobs import Attempt, Outcome, Report, Ticket
+from geoeval.models.outcomes import Status
+from geoeval.models.runs import Lane, Limits, Snapshot, State
+from geoeval.store import ledger, outcomes, runs, schema
+from geoeval.store.database import Database
+from geoeval.store.lease import Lease, LeaseLostError
+
+LANE = Lane(
+    name="m",
+    endpoint=Endpoint(
+        provider="p", model="m", base_url="u", api_key_env=None, parameters={}, output_cap=9
+    ),
+    limits=Limits(group="g", rpm=None, tpm=None, concurrency=1),
+    price=Price(input=1, output=1),
+    timeout_s=1,
+    max_attempts=1,
+)
+PAID = Attempt(
+    started_at=0,
+    latency_s=0,
+    request="{}",
+    http_status=200,
+    raw_reply="{}",
+    billed=True,
+    cost_usd=1,
+)
+OK, FAILED = Outcome(status=Status.OK, text="Yes."), Outcome(status=Status.FAILED, error="No.")
+
+
+def config(home):
+    return Config(home=home, redis_url=None, database_url=None)
+
+
+@pytest.fixture
+def database(tmp_path):
+    with Database(config(tmp_path)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sql(database):
+    snapshot = Snapshot(
+        name="r", study="s", design={}, lanes=[LANE], seed=0, repeats=1, reuse=True, budget_usd=None
+    )
+    with database.write() as connection:
+        runs.save(connection, snapshot, {"m": 5})
+        yield connection
+
+
+def issued(sql, ticket_id):
+    ticket = Ticket(
+        id=ticket_id,
+        run_id=1,
+        model="m",
+        job_id="job",
+        cell=("a", "b"),
+        repeat=0,
+        call_key="key",
+        reserved_usd=3,
+        worker="w",
+        epoch="e",
+    )
+    ledger.reserve(sql, [ticket])
+    assert ticket in ledger.reservations(sql)
+    return ticket
+
+
+def account(sql):
+    totals = runs.get(sql, "r").lanes["m"]
+    statuses = {status: count for status, count in totals.statuses.items() if count}
+    assert statuses == {result.status: 1 for result in outcomes.results(sql, 1)}
+    return statuses, totals.calls, totals.cost_usd, totals.possibly_spent_usd
+
+
+def test_the_migrations_arrive_at_the_declared_schema(database):
+    with database.read() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == schema.REVISION
+
+
+def test_a_database_of_a_newer_release_is_refused(database, tmp_path):
+    with database.write() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(InputError, match="newer geoeval"):
+        Database(config(tmp_path))
+
+
+def test_a_report_that_comes_again_counts_once(sql):
+    report = Report(ticket=issued(sql, "t1"), attempts=[PAID], outcome=OK)
+    for reports in ([report, report], [report], [Report(ticket=report.ticket, lost=True)]):
+        ledger.record(sql, reports)
+        assert account(sql) == ({"ok": 1}, 1, 1, 0)
+    assert ledger.reservations(sql) == []
+
+
+def test_a_late_report_turns_possibly_spent_into_spent(sql):
+    first, second = issued(sql, "t1"), issued(sql, "t2")
+    ledger.record(sql, [Report(ticket=first, lost=True)])
+    assert account(sql) == ({}, 0, 0, 3)
+    ledger.record(sql, [Report(ticket=second, attempts=[PAID], outcome=OK)])
+    late = Report(ticket=first, attempts=[PAID], outcome=replace(OK, text="Late."))
+    for _ in range(2):
+        ledger.record(sql, [late])
+        assert account(sql) == ({"ok": 1}, 2, 2, 0)
+    ((_, row),) = outcomes.detailed(sql, 1)
+    assert (row["text"], row["cost_usd"]) == ("Yes.", 2)
+
+
+@pytest.mark.parametrize("order", [(OK, FAILED), (FAILED, OK)])
+@pytest.mark.parametrize("together", [True, False])
+def test_an_answer_outranks_a_failure(sql, order, together):
+    reports = [Report(ticket=issued(sql, each.status), outcome=each) for each in order]
+    for batch in [reports] if together else [[report] for report in reports]:
+        ledger.record(sql, batch)
+    assert account(sql)[0] == {"ok": 1}
+
+
+def test_a_command_outranks_the_feeders_older_finding(sql):
+    seen = runs.get(sql, "r")
+    runs.command(sql, seen.id, State.PAUSED)
+    runs.conclude(sql, seen, State.RUNNING, None, {})
+    assert runs.get(sql, "r").state is State.PAUSED
+
+
+def test_one_holder_has_the_lease_and_a_former_one_cannot_write(database):
+    first, second = Lease(database, "fleet"), Lease(database, "fleet")
+    assert (first.acquire(), second.acquire()) == (True, False)
+    first.release()
+    assert second.acquire()
+    with pytest.raises(LeaseLostError):
+        first.keep()
