@@ -13,6 +13,16 @@ class Table(Struct, frozen=True, kw_only=True):
     rows: list[list[str]]
     labels: int = 1
     notes: list[str] = []
+    detail: bool = False
+    """Shown only on request, so that what matters most fits a screen."""
+
+
+class Gate(Struct, frozen=True, kw_only=True):
+    """Whether the findings meet a bar that the run file sets."""
+
+    passed: bool
+    verdict: str
+    """A sentence or two for people, with the figures that decided it."""
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -21,3 +31,4 @@ class Summary(Struct, frozen=True, kw_only=True):
     data: dict[str, Any]
     """Merged into the output of `results --json`."""
     tables: list[Table]
+    gate: Gate | None = None

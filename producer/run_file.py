@@ -1,5 +1,7 @@
 """Reading and checking a run file, with its data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.models.rows import Row
 from geoeval.models.settings import LimitSettings, ModelSettings, RunSettings, Section
 from geoeval.producer.rows import read_rows
-from geoeval.producer.text_files import UnreadableFileError
+from geoeval.producer.text_files import UnreadableFileError, read_text
 from geoeval.producer.toml_source import TomlSource
 from geoeval.producer.validation import Checker
 from geoeval.studies import STUDIES, study_class
@@ -50,14 +52,8 @@ def read_run_file(path: Path) -> RunFile:
     if checker.problems or settings is None:
         raise InputError("\n".join(checker.problems))
 
-    def read(setting: str, file: str) -> list[Row]:
-        try:
-            return read_rows(beside(path, file))
-        except UnreadableFileError as error:
-            raise SettingError((name, setting), f"{error} Paths start at the run file.") from error
-
     try:
-        study = kind.prepare(design, options, read)
+        study = kind.prepare(design, options, _Files(path, name), settings.seed)
     except SettingError as error:
         raise InputError(source.problem(error.path, str(error))) from error
     return RunFile(source=source, settings=settings, models=list(models.values()), study=study)
@@ -66,6 +62,28 @@ def read_run_file(path: Path) -> RunFile:
 def beside(run_file: Path, file: str) -> Path:
     """Where a path in a run file leads."""
     return Path.home() / file[2:] if file.startswith("~/") else run_file.parent / file
+
+
+class _Files:
+    def __init__(self, run_file: Path, study: str) -> None:
+        self._run_file = run_file
+        self._study = study
+
+    def __call__(self, setting: str, file: str) -> list[Row]:
+        with _named_by((self._study, setting)):
+            return read_rows(beside(self._run_file, file))
+
+    def text(self, setting: tuple[str | int, ...], file: str) -> str:
+        with _named_by(setting):
+            return read_text(beside(self._run_file, file))
+
+
+@contextmanager
+def _named_by(setting: tuple[str | int, ...]) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableFileError as error:
+        raise SettingError(setting, f"{error} Paths start at the run file.") from error
 
 
 def _study_name(checker: Checker) -> str:

@@ -2,21 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from msgspec import Struct
 
 from geoeval.models.calls import Message, Reply
 from geoeval.models.display import Summary
+from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Cell, Result, Status, Verdict
 from geoeval.models.rows import Row
 from geoeval.models.settings import Section
 
-ReadRows = Callable[[str, str], list[Row]]
-"""Given a setting's name and the path that it holds, the rows of that file: one at least."""
-
 Judge = Callable[[Reply, dict[str, Any]], Verdict]
 """Scores a reply that the provider did not refuse, given its question's `context`."""
+
+
+AnswerOf = Callable[[Result], str]
+"""Fetches a result's stored answer. It costs a query, so it is for a few samples."""
+
+
+class Files(Protocol):
+    """Reads the files that a run file names."""
+
+    def __call__(self, setting: str, file: str) -> list[Row]:
+        """The rows, one at least, of the file that this setting of the study's table names."""
+
+    def text(self, setting: tuple[str | int, ...], file: str) -> str:
+        """A file's text. `setting` is a path from the top of the run file."""
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -27,6 +39,17 @@ class Question(Struct, frozen=True, kw_only=True):
     """Tells apart cells that send the same text, so that each gets an answer of its own."""
     context: dict[str, Any]
     """What the judge needs to know of the cell, as JSON. The model never sees it."""
+
+
+class Side(Struct, frozen=True, kw_only=True):
+    """One side of a comparison, which users write as RUN or RUN:PART."""
+
+    run: str
+    part: str
+    """What follows the run's name and a colon, such as a model. Empty for the whole run."""
+    study: "Study"
+    results: Iterable[Result]
+    """All the run's results. They can be gone through once."""
 
 
 class Study(ABC):
@@ -52,7 +75,9 @@ class Study(ABC):
 
     @classmethod
     @abstractmethod
-    def prepare(cls, settings: Any, models: Mapping[str, Any], read: ReadRows) -> Self:
+    def prepare(
+        cls, settings: Any, models: Mapping[str, Any], read: Files, seed: int = 0
+    ) -> Self:
         """Check the settings and the data, and snapshot them with the templates in force.
 
         `settings` is an instance of `cls.settings`, and `models` maps each model's name to one of
@@ -101,8 +126,29 @@ class Study(ABC):
         """The study's part of an exported row. `scores` is empty unless the judge set it."""
 
     @abstractmethod
-    def summarise(self, results: Iterable[Result], repeats: int) -> Summary:
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
         """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""
+
+    def outlook(self, repeats: int, share: float) -> Summary:
+        """For `plan`: how exact the findings will be if this share of the jobs is paid for."""
+        return Summary(data={}, tables=[])
+
+    @classmethod
+    def compare(cls, first: Side, second: Side) -> Summary:
+        """Paired differences, second less first. Raises `InputError` for a part it lacks."""
+        raise InputError("The runs of this study cannot be compared.")
+
+    def scoring(self) -> dict[str, Any]:
+        """The settings that can be applied to stored answers, in the form `rescored` takes."""
+        return {}
+
+    def rescored(self, changes: Mapping[str, Any]) -> Self:
+        """This design with some of `scoring` changed. Raises `InputError` for a bad change."""
+        if changes:
+            raise InputError(f"This study has no setting {next(iter(changes))} to rescore by.")
+        return self
 
 
 def verdict(judge: Judge, reply: Reply, context: dict[str, Any]) -> Verdict:

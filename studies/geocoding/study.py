@@ -11,7 +11,7 @@ from geoeval.models.box import Box
 from geoeval.models.display import Summary
 from geoeval.models.errors import SettingError
 from geoeval.models.outcomes import Cell, Result
-from geoeval.studies.base import Judge, Question, ReadRows, Study
+from geoeval.studies.base import AnswerOf, Files, Judge, Question, Study
 from geoeval.studies.geocoding import prompts
 from geoeval.studies.geocoding.examples import Example, read_examples
 from geoeval.studies.geocoding.metrics import Tally
@@ -72,7 +72,8 @@ class Geocoding(Study):
         cls,
         settings: GeocodingSettings,
         models: Mapping[str, GeocodingModelSettings],
-        read: ReadRows,
+        read: Files,
+        seed: int = 0,
     ) -> Self:
         check_choices(settings.methods, "method", METHODS, ("geocoding", "methods"))
         check_choices(settings.recallers, "recaller", RECALLERS, ("geocoding", "recallers"))
@@ -200,7 +201,7 @@ class Geocoding(Study):
             **{k: result.scores.get(k) for k in ("precision", "recall", "iou", "distance_km")},
         }
 
-    def summarise(self, results: Iterable[Result], repeats: int) -> Summary:
+    def summarise(self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None) -> Summary:
         tallies = {
             (model.name, method, recaller): Tally(planned=len(self._examples) * repeats)
             for model in self._design.models

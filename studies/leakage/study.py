@@ -7,7 +7,7 @@ from typing import Any, Self
 from geoeval.models.display import Summary
 from geoeval.models.errors import SettingError
 from geoeval.models.outcomes import Cell, Result, Status
-from geoeval.studies.base import Judge, Question, ReadRows, Study
+from geoeval.studies.base import AnswerOf, Files, Judge, Question, Study
 from geoeval.studies.leakage.conditions import CONDITIONS, check_templates, messages
 from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.folding import opening
@@ -43,7 +43,7 @@ class Leakage(Study):
         self._detector: str = snapshot["detector"]
 
     @classmethod
-    def prepare(cls, settings: LeakageSettings, models: Mapping[str, Any], read: ReadRows) -> Self:
+    def prepare(cls, settings: LeakageSettings, models: Mapping[str, Any], read: Files, seed: int = 0) -> Self:
         codes, namesakes = chosen_countries(settings.countries)
         conditions = chosen("conditions", settings.conditions, CONDITIONS, "condition")
         if not conditions:
@@ -177,7 +177,7 @@ class Leakage(Study):
             **{f"leaked_{name}": value for name, value in leaked.items()},
         }
 
-    def summarise(self, results: Iterable[Result], repeats: int) -> Summary:
+    def summarise(self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None) -> Summary:
         rates = count_rates(
             results,
             models=self.snapshot["models"],

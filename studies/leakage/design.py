@@ -1,0 +1,33 @@
+"""What the analysis needs to know of a leakage run."""
+
+from collections.abc import Container
+
+from msgspec import Struct
+
+from geoeval.studies.leakage.conditions import Told
+
+
+class Design(Struct, frozen=True, kw_only=True):
+    """A cell is (country's alpha-3 code, prompt id, condition)."""
+
+    models: list[str]
+    countries: dict[str, str]
+    """Names by code."""
+    prompts: dict[str, str]
+    """Texts by id, of the prompts that are in use."""
+    conditions: dict[str, Told]
+    """In the order in which they are shown. The baseline, if the run has it, is named `none`."""
+    cells: dict[str, int]
+    """How many cells each condition has, for one model and repeat."""
+    prompts_per_country: int | None
+    """Set if each country has prompts of its own. Otherwise all share every prompt."""
+    control_samples: int | None
+    """Set if a condition that gives no country has only this many cells for each prompt."""
+    left_out: Container[tuple[str, str]]
+    """The (country, prompt id) pairs in which the prompt names the country."""
+    detector: str
+    window: int | None
+    """None for the full text."""
+    max_rate: float | None
+    indicators: dict[str, dict[str, float]]
+    """By the indicator's name, and then by country."""
