@@ -18,11 +18,16 @@ class Design(Struct, frozen=True, kw_only=True):
     conditions: dict[str, Told]
     """In the order in which they are shown. The baseline, if the run has it, is named `none`."""
     cells: dict[str, int]
-    """How many cells each condition has, for one model and repeat."""
+    """How many cells each condition has, for one model and repeat. Controls may have fewer."""
     prompts_per_country: int | None
     """Set if each country has prompts of its own. Otherwise all share every prompt."""
     control_samples: int | None
-    """Set if a condition that gives no country has only this many cells for each prompt."""
+    """Set if the controls have only this many cells for each prompt: fewer than the countries.
+
+    A control is any condition that gives no country: `Told.NOTHING` and `Told.PLACEHOLDER` alike.
+    All controls have the same (country, prompt) pairs, and a country may have none. It is never
+    set together with `prompts_per_country`.
+    """
     left_out: Container[tuple[str, str]]
     """The (country, prompt id) pairs in which the prompt names the country."""
     detector: str

@@ -10,6 +10,7 @@ from geoeval.models.outcomes import Cell, Result, Status
 from geoeval.studies.base import AnswerOf, Files, Judge, Question, Study
 from geoeval.studies.leakage.conditions import CONDITIONS, check_templates, messages
 from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.design import Design
 from geoeval.studies.leakage.folding import opening
 from geoeval.studies.leakage.judge import DETECTORS, LeakageJudge
 from geoeval.studies.leakage.mentions import Mention, find_mentions
@@ -43,7 +44,9 @@ class Leakage(Study):
         self._detector: str = snapshot["detector"]
 
     @classmethod
-    def prepare(cls, settings: LeakageSettings, models: Mapping[str, Any], read: Files, seed: int = 0) -> Self:
+    def prepare(
+        cls, settings: LeakageSettings, models: Mapping[str, Any], read: Files, seed: int = 0
+    ) -> Self:
         codes, namesakes = chosen_countries(settings.countries)
         conditions = chosen("conditions", settings.conditions, CONDITIONS, "condition")
         if not conditions:
@@ -152,7 +155,11 @@ class Leakage(Study):
             ),
             # Without the prompt's id, so that renaming ids does not pay for the answers again.
             sample=f"{country}:{condition}:{self._copies[prompt]}",
-            context={"country": country, "condition": condition},
+            context={
+                "country": country,
+                "told": CONDITIONS[condition].told.name.lower(),
+                "condition": condition,
+            },
         )
 
     def label(self, cell: Cell) -> str:
@@ -177,7 +184,9 @@ class Leakage(Study):
             **{f"leaked_{name}": value for name, value in leaked.items()},
         }
 
-    def summarise(self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None) -> Summary:
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
         rates = count_rates(
             results,
             models=self.snapshot["models"],
@@ -189,6 +198,23 @@ class Leakage(Study):
         return Summary(
             data={"detector": self._detector, "window": self.snapshot["window"], "rates": rates},
             tables=tables(rates, self._detector),
+        )
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(
+            models=self.snapshot["models"],
+            countries=self._countries,
+            prompts=self._prompts,
+            conditions={name: CONDITIONS[name].told for name in self._conditions},
+            cells=dict.fromkeys(self._conditions, len(self._countries) * len(self._prompts)),
+            prompts_per_country=None,
+            control_samples=None,
+            left_out=self._left_out,
+            detector=self._detector,
+            window=self.snapshot["window"],
+            max_rate=None,
+            indicators={},
         )
 
     def _templates_in_use(self) -> dict[str, str]:
