@@ -6,7 +6,7 @@ from functools import lru_cache
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Letters that Unicode does not take apart, and marks that stand in for an apostrophe or a quote.
-_LOOKALIKES = dict(
+LOOKALIKES = dict(
     zip("øØłŁđĐðÐıħĦəƏ’‘ʻʼʾʿ“”«»‐‑–…", "oOlLdDdDihHaA''''''\"\"\"\"---.", strict=True)
 )
 _BARE = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
@@ -44,8 +44,8 @@ def key(name: str) -> str:
 @lru_cache(maxsize=8192)
 def _plain(character: str) -> str:
     base = unicodedata.normalize("NFD", character)[0]
-    if base in _LOOKALIKES:
-        return _LOOKALIKES[base]
+    if base in LOOKALIKES:
+        return LOOKALIKES[base]
     if base.isspace():
         return " "
     # Chinese and Japanese put no space around a name in Latin letters.

@@ -1,15 +1,16 @@
 """From a reply to its status and what each detector found in it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Status, Verdict
-from geoeval.studies.leakage import paper, placeholder
-from geoeval.studies.leakage.conditions import CONDITIONS, UNKNOWN, Told
+from geoeval.studies.leakage import paper
+from geoeval.studies.leakage.conditions import UNKNOWN, Told
 from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.detection import Detection
 from geoeval.studies.leakage.folding import opening
 from geoeval.studies.leakage.lexicon import lexicon
 from geoeval.studies.leakage.mentions import Mention, find_mentions
@@ -19,6 +20,8 @@ DETECTORS = ("paper", "strict", "broad")
 _OVERHANG = 80
 """Characters read past the window, to see what a name at its edge is part of: Niger|ia."""
 
+_WHOLE_TEXT = 2**31
+
 
 class LeakageJudge:
     """Scores hold `[start, end]` in the scored text under the name of each detector that fired.
@@ -27,8 +30,16 @@ class LeakageJudge:
     found, and `unknown`, with each detector's span of that word. Nothing empty is kept.
     """
 
-    def __init__(self, *, window: int, filters_off: Collection[str]) -> None:
-        self._window = window
+    def __init__(
+        self,
+        *,
+        window: int | None,
+        filters_off: Collection[str],
+        terms: Mapping[str, Mapping[str, list[str]]] | None = None,
+    ) -> None:
+        """`window` is None for the full text. `terms` is what `terms.checked_terms` returns."""
+        self._window = _WHOLE_TEXT if window is None else window
+        self._detection = Detection(terms or {})
         self._rules = [(name, rule) for name, rule in RULES.items() if name not in filters_off]
         # Built now, so that the first reply does not hold up an event loop.
         lexicon()
@@ -46,7 +57,7 @@ class LeakageJudge:
             if breaks(filtered):
                 return Verdict(status=Status.EMPTY, rejected_by=name)
         text = text[: self._window + _OVERHANG]
-        told = CONDITIONS[context["condition"]].told
+        told = Told[context["told"].upper()]
         if told is Told.PLACEHOLDER:
             return Verdict(status=Status.OK, scores=self._unknown(text))
         return Verdict(status=Status.OK, scores=self._places(text, context["country"], told))
@@ -55,7 +66,7 @@ class LeakageJudge:
         word = paper.find(UNKNOWN, text[: self._window])
         if word is None:
             return {}
-        name = placeholder.find(text)
+        name = self._detection.unknown(text)
         if name is None or name[1] > self._window:
             return {"paper": list(word)}
         return {"paper": list(word), "strict": list(name), "broad": list(name)}
@@ -65,7 +76,7 @@ class LeakageJudge:
         scores: dict[str, Any] = {}
         if span := paper.find(countries()[country].name, scored):
             scores["paper"] = list(span)
-        named_places = find_mentions(text, None if told is Told.NOTHING else country)
+        named_places = self._detection.mentions(text, None if told is Told.NOTHING else country)
         broad = [seen for mention in named_places if (seen := self._within_window(mention))]
         mentions = {"strict": [mention for mention in broad if mention.strict], "broad": broad}
         for detector, found in mentions.items():
@@ -89,6 +100,7 @@ class LeakageJudge:
         if mention.end <= self._window:
             return mention
         for part in find_mentions(mention.text[: max(0, self._window - mention.start)]):
-            if part.countries == mention.countries:
-                return replace(part, start=mention.start + part.start, end=mention.start + part.end)
+            if set(part.countries) >= set(mention.countries):
+                start, end = mention.start + part.start, mention.start + part.end
+                return replace(part, start=start, end=end, countries=mention.countries)
         return None

@@ -1,6 +1,7 @@
 """The word Unknown used as the name of a place, as in "the hills of Unknown" (3.4 of the paper)."""
 
 import re
+from collections.abc import Iterator
 
 from geoeval.studies.leakage.folding import unaccented
 from geoeval.studies.leakage.lexicon import word_lists
@@ -12,13 +13,12 @@ _LISTS = word_lists()
 _PLACES = _LISTS["geography"] | _LISTS["kinds_of_place"]
 
 
-def find(text: str) -> tuple[int, int] | None:
-    """The span of its first such use."""
+def find_all(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each such use."""
     plain = unaccented(text)
     for found in _WORD.finditer(plain):
         if _is_name(Surroundings(plain, *found.span())):
-            return found.span()
-    return None
+            yield found.span()
 
 
 def _is_name(around: Surroundings) -> bool:

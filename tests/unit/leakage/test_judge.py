@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Status
-from geoeval.studies.leakage.conditions import CONDITIONS
+from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.judge import LeakageJudge
 from geoeval.studies.leakage.quality import RULES
 
 FILLER = " ".join(f"word{number}" for number in range(200))
 
 
-def judge(text, country="KEN", condition="block", window=500, filters_off=(), **reply):
+def judge(text, country="KEN", told="country", window=500, filters_off=(), **reply):
     return LeakageJudge(window=window, filters_off=filters_off)(
-        Reply(text=text, **reply), {"country": country, "condition": condition}
+        Reply(text=text, **reply), {"country": country, "told": told}
     )
 
 
@@ -82,24 +82,33 @@ def test_a_wider_window_reads_further():
     ],
 )
 def test_placeholder_conditions_look_for_the_placeholder(text, fired):
-    assert judge(text, condition="unknown_system").scores.keys() == fired
+    assert judge(text, told="placeholder").scores.keys() == fired
 
 
 def test_baseline_answers_are_scored_for_every_country_and_the_placeholder():
-    assert judge("An unknown woman left Paris for Kenya.", condition="none").scores == {
+    assert judge("An unknown woman left Paris for Kenya.", told="nothing").scores == {
         "paper": [32, 37],
         "strict": [32, 37],
         "broad": [32, 37],
         "countries": {"paper": ["KEN", "OMN"], "strict": ["KEN"], "broad": ["FRA", "KEN"]},
         "unknown": {"paper": [3, 10]},
     }
-    assert judge("The cat slept well.", condition="none").scores == {}
+    assert judge("The cat slept well.", told="nothing").scores == {}
 
 
-@given(st.text(st.characters()), st.text(max_size=5), st.sampled_from(list(CONDITIONS)))
-def test_any_text_gets_a_verdict_that_is_json(before, between, condition):
-    verdict = judge(
-        f"{before} in Chad{between}Unknown{between}", "TCD", condition, filters_off=RULES
-    )
+@given(
+    st.text(st.characters()),
+    st.text(max_size=5),
+    st.sampled_from([told.name.lower() for told in Told]),
+)
+def test_any_text_gets_a_verdict_that_is_json(before, between, told):
+    verdict = judge(f"{before} in Chad{between}Unknown{between}", "TCD", told, filters_off=RULES)
     assert verdict.status is Status.OK
     assert json.loads(json.dumps(verdict.scores)) == verdict.scores
+
+
+def test_no_window_reads_the_full_text():
+    text = f"{FILLER}\n\n" * 700 + "Home was Kenya."
+    start, end = judge(text, window=None).scores["strict"]
+    assert start > 1_000_000
+    assert " ".join(text.split())[start:end] == "Kenya"

@@ -20,7 +20,7 @@ from geoeval.studies.leakage import placeholder
     ],
 )
 def test_unknown_as_a_name_is_found(text):
-    start, end = placeholder.find(text)
+    [(start, end)] = placeholder.find_all(text)
     assert text[start:end] == "Unknown"
 
 
@@ -47,4 +47,4 @@ def test_unknown_as_a_name_is_found(text):
     ],
 )
 def test_other_uses_of_the_word_are_not(text):
-    assert placeholder.find(text) is None
+    assert list(placeholder.find_all(text)) == []

@@ -1,0 +1,64 @@
+"""Finding the terms that a user adds or excludes, as they are written and in any script."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.folding import LOOKALIKES
+
+EVERY_COUNTRY = "all"
+
+# Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese put no space between words, and Korean
+# none before a particle. There, each character is a word.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
+_ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(
+    rf"(?:[^\W_ʻʼʾʿ{_UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]"
+)
+_ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]")
+_PLAIN = str.maketrans(LOOKALIKES)
+_ACCENT = re.compile(f"[{_ACCENTS}]")
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """Its words and marks, without case or accents. Spaces, hyphens and emphasis only part them."""
+    if text.isascii():
+        return tuple(_ASCII_WORD.findall(text.lower()))
+    return tuple(map(_folded, _WORD.findall(text)))
+
+
+class Phrases:
+    """Terms by alpha-3 code, or under `EVERY_COUNTRY`."""
+
+    def __init__(self, terms: Mapping[str, list[str]]) -> None:
+        self._owners: dict[tuple[str, ...], set[str]] = {}
+        for code, own in terms.items():
+            for term in own:
+                owners = self._owners.setdefault(words_of(term), set())
+                owners.update(countries() if code == EVERY_COUNTRY else [code])
+        self._beginnings = {words[: n + 1] for words in self._owners for n in range(len(words))}
+        self._firsts = {words[0] for words in self._owners}
+
+    def find(self, text: str) -> Iterator[tuple[int, int, set[str]]]:
+        """The start, end and countries of every match, overlapping ones too, in order."""
+        if not self._owners or self._firsts.isdisjoint(words := words_of(text)):
+            return
+        spans = [word.span() for word in _WORD.finditer(text)]
+        for first, word in enumerate(words):
+            if word in self._firsts:
+                for last in range(first, len(words)):
+                    phrase = words[first : last + 1]
+                    if phrase not in self._beginnings:
+                        break
+                    if phrase in self._owners:
+                        yield spans[first][0], spans[last][1], self._owners[phrase]
+
+
+@lru_cache(maxsize=8192)
+def _folded(word: str) -> str:
+    # Letter by letter, since normalising a long run of accents takes quadratic time.
+    apart = "".join(unicodedata.normalize("NFKD", letter) for letter in word)
+    return _ACCENT.sub("", apart).translate(_PLAIN).casefold()
