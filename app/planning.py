@@ -6,12 +6,13 @@ from typing import Any
 import msgspec
 
 from geoeval.loading import Loaded
+from geoeval.models.display import Summary
 from geoeval.producer.estimate import estimate_lane
 from geoeval.producer.grid import job_counts
 
 
-def plan(loaded: Loaded) -> dict[str, Any]:
-    """The output of `plan --json`, for the whole run. A total is None if a price is missing."""
+def plan(loaded: Loaded) -> Summary:
+    """The whole run, with the data of `plan --json`. A total is None if a price is missing."""
     snapshot, study = loaded.snapshot, loaded.study
     counts = job_counts(snapshot, study)
     models: list[dict[str, Any]] = []
@@ -48,9 +49,11 @@ def plan(loaded: Loaded) -> dict[str, Any]:
         if lane.price is None
     ]
     budget_usd, cost_usd = snapshot.budget_usd, totals["cost_usd"]
-    if budget_usd is not None and cost_usd is not None and cost_usd > budget_usd:
-        warnings.append(f"The budget is likely to buy {budget_usd / cost_usd:.0%} of the jobs.")
-    return {
+    share = min(1, budget_usd / cost_usd) if budget_usd and cost_usd else 1
+    if share < 1:
+        warnings.append(f"The budget is likely to buy {share:.0%} of the jobs.")
+    outlook = study.outlook(snapshot.repeats, share)
+    data = {
         "name": snapshot.name,
         "study": snapshot.study,
         **totals,
@@ -60,6 +63,7 @@ def plan(loaded: Loaded) -> dict[str, Any]:
         "samples": samples,
         "warnings": warnings,
     }
+    return Summary(data=data | outlook.data, tables=outlook.tables)
 
 
 def _times(jobs: int, usd: float | None) -> float | None:

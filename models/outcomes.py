@@ -8,6 +8,14 @@ from msgspec import Struct
 Cell = tuple[str, ...]
 """A job's place in its study's grid, such as (country, prompt id, condition)."""
 
+_ESCAPES = str.maketrans({"%": "%25", "/": "%2F"})
+
+
+def job_id(model: str, cell: Cell, repeat: int) -> str:
+    """Unique in a run, and the same when cells are added. Users' databases hold these ids."""
+    parts = (part.translate(_ESCAPES) for part in (model, *cell) if part)
+    return f"{'/'.join(parts)}/{repeat}"
+
 
 class Status(StrEnum):
     """The kinds of outcome."""

@@ -7,12 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from geoeval.models.calls import Endpoint
-from geoeval.models.outcomes import Cell
+from geoeval.models.outcomes import Cell, job_id
 from geoeval.models.runs import Snapshot
 from geoeval.studies import study_class
 from geoeval.studies.base import Question, Study
-
-_ESCAPES = str.maketrans({"%": "%25", "/": "%2F"})
 
 
 class Planned(Struct, frozen=True, kw_only=True):
@@ -32,11 +30,10 @@ def job_counts(snapshot: Snapshot, study: Study) -> dict[str, int]:
 
 
 def planned_jobs(snapshot: Snapshot, study: Study, model: str) -> Iterator[Planned]:
-    """The whole grid once for each repeat. An id stays the same when cells are added."""
+    """The whole grid once for each repeat."""
     for repeat in range(snapshot.repeats):
         for cell in study.cells(model, snapshot.seed):
-            parts = (part.translate(_ESCAPES) for part in (model, *cell) if part)
-            yield Planned(job_id=f"{'/'.join(parts)}/{repeat}", cell=cell, repeat=repeat)
+            yield Planned(job_id=job_id(model, cell, repeat), cell=cell, repeat=repeat)
 
 
 def sampling(endpoint: Endpoint) -> dict[str, object]:

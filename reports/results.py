@@ -1,5 +1,7 @@
 """A run's analysis."""
 
+from functools import partial
+
 from sqlalchemy import Connection
 
 from geoeval.models.display import Summary, Table
@@ -13,7 +15,8 @@ def results(connection: Connection, run: Run) -> Summary:
     """The study's findings from the outcomes so far, with the run's status and its failures."""
     snapshot = runs.snapshot(connection, run.id)
     study = study_class(snapshot.study)(snapshot.design)
-    found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats)
+    answer_of = partial(outcomes.answer, connection, run.id)
+    found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats, answer_of)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
     tables = list(found.tables)
     if errors:
@@ -31,4 +34,4 @@ def results(connection: Connection, run: Run) -> Summary:
         "status": status(connection, run),
         "errors": [{"model": model, "error": error, "jobs": jobs} for model, error, jobs in errors],
     }
-    return Summary(data=data | found.data, tables=tables)
+    return Summary(data=data | found.data, tables=tables, gate=found.gate)

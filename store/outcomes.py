@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, and_, case, exists, func, select
 
+from geoeval.models.calls import Reply
 from geoeval.models.jobs import Outcome
-from geoeval.models.outcomes import Result, Status
+from geoeval.models.outcomes import Result, Status, job_id
 from geoeval.store.database import chunks
 from geoeval.store.schema import attempts, outcomes
 
@@ -51,8 +52,8 @@ def pending_rejections(connection: Connection, run_id: int) -> dict[str, tuple[s
         attempts.c.run_id == run_id, attempts.c.rejected_by.is_not(None), ~ended
     )
     found: dict[str, tuple[str, ...]] = defaultdict(tuple)
-    for job_id, rule in connection.execute(query):
-        found[job_id] += (rule,)
+    for job, rule in connection.execute(query):
+        found[job] += (rule,)
     return dict(found)
 
 
@@ -60,6 +61,23 @@ def results(connection: Connection, run_id: int) -> Iterator[Result]:
     query = select(*_RESULT).where(outcomes.c.run_id == run_id)
     for row in connection.execution_options(yield_per=2000).execute(query):
         yield _result(row)
+
+
+def answer(connection: Connection, run_id: int, result: Result) -> str:
+    job = job_id(result.model, result.cell, result.repeat)
+    query = select(outcomes.c.text).where(outcomes.c.run_id == run_id, outcomes.c.job_id == job)
+    return connection.scalar(query) or ""
+
+
+def replies(connection: Connection, run_id: int) -> Iterator[tuple[Result, Reply]]:
+    """Each outcome but the failures, with as much of its reply as a judge reads."""
+    query = select(*_RESULT, *outcomes.c["text", "finish_reason", "cut_off", "blocked"]).where(
+        outcomes.c.run_id == run_id, outcomes.c.status != Status.FAILED
+    )
+    for row in connection.execution_options(yield_per=2000).execute(query):
+        text, reason, cut_off, blocked = row[len(_RESULT) :]
+        reply = Reply(text=text or "", finish_reason=reason, cut_off=cut_off, refused=blocked)
+        yield _result(row), reply
 
 
 def detailed(connection: Connection, run_id: int) -> Iterator[tuple[Result, Mapping[Any, Any]]]:

@@ -57,7 +57,6 @@ def open_tickets(connection: Connection, run_id: int) -> int:
 
 def save(connection: Connection, plan: Snapshot, planned: Mapping[str, int]) -> None:
     """Create the run, or replace its snapshot and keep its outcomes. `start` sets it going."""
-    encoded = msgspec.json.encode(plan).decode()
     stored = find(connection, plan.name)
     if stored is None:
         new = insert(runs).values(
@@ -69,11 +68,7 @@ def save(connection: Connection, plan: Snapshot, planned: Mapping[str, int]) -> 
         )
         connection.execute(new)
         stored = get(connection, plan.name)
-        connection.execute(insert(snapshots).values(run_id=stored.id, snapshot=encoded))
-    else:
-        connection.execute(
-            update(snapshots).where(snapshots.c.run_id == stored.id).values(snapshot=encoded)
-        )
+    replace_snapshot(connection, stored.id, plan)
     _set(connection, stored.id, study=plan.study, budget_usd=plan.budget_usd)
     for position, lane in enumerate(plan.lanes):
         values = {
@@ -86,6 +81,12 @@ def save(connection: Connection, plan: Snapshot, planned: Mapping[str, int]) -> 
             _set_lane(connection, stored.id, lane.name, **values)
         else:
             connection.execute(insert(lanes).values(run_id=stored.id, model=lane.name, **values))
+
+
+def replace_snapshot(connection: Connection, run_id: int, plan: Snapshot) -> None:
+    encoded = msgspec.json.encode(plan).decode()
+    connection.execute(delete(snapshots).where(snapshots.c.run_id == run_id))
+    connection.execute(insert(snapshots).values(run_id=run_id, snapshot=encoded))
 
 
 def clear(connection: Connection, run_id: int) -> None:

@@ -75,9 +75,7 @@ class Study(ABC):
 
     @classmethod
     @abstractmethod
-    def prepare(
-        cls, settings: Any, models: Mapping[str, Any], read: Files, seed: int = 0
-    ) -> Self:
+    def prepare(cls, settings: Any, models: Mapping[str, Any], read: Files, seed: int = 0) -> Self:
         """Check the settings and the data, and snapshot them with the templates in force.
 
         `settings` is an instance of `cls.settings`, and `models` maps each model's name to one of

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geoeval.cli import fleet, reading, running
+from geoeval.cli import analysing, fleet, reading, running
 from geoeval.cli.exits import Exit
 from geoeval.models.errors import GeoevalError, InputError
 
@@ -21,8 +21,8 @@ Environment:
   GEOEVAL_REDIS_URL     a fleet's Redis (default: `run` starts its own)
   GEOEVAL_DATABASE_URL  the database (default: SQLite in GEOEVAL_HOME)
 
-Exit codes: 0 finished; 1 a check failed; 2 bad input, nothing started; 3 stopped early or with
-failed jobs, and resumable.
+Exit codes: 0 finished; 1 a gate or check failed; 2 bad input, nothing started; 3 stopped early
+or with failed jobs, and resumable.
 """
 
 app = typer.Typer(
@@ -40,8 +40,10 @@ for _command in (
     reading.plan,
     running.run,
     reading.status,
-    reading.results,
-    reading.export,
+    analysing.results,
+    analysing.compare,
+    analysing.rescore,
+    analysing.export,
     running.submit,
     fleet.worker,
     fleet.aggregator,

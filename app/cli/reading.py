@@ -1,4 +1,4 @@
-"""The commands that make no call and change no run."""
+"""The commands that prepare a run and look in on it, with no call."""
 
 import shlex
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from geoeval.cli.arguments import AsJson, RunFile, RunName
+from geoeval.cli.arguments import AsJson, RunFile
 from geoeval.cli.terminal import say, show_json, tell
 
 
@@ -28,7 +28,11 @@ def plan(file: RunFile, as_json: AsJson = False) -> None:
     from geoeval import loading, planning
     from geoeval.cli.views import show_plan
 
-    (show_json if as_json else show_plan)(planning.plan(loading.load(file)))
+    planned = planning.plan(loading.load(file))
+    if as_json:
+        show_json(planned.data)
+    else:
+        show_plan(planned)
 
 
 def status(
@@ -56,36 +60,3 @@ def status(
         every = []
     if as_json or every:
         (show_json if as_json else show_runs)(every)
-
-
-def results(name: RunName, as_json: AsJson = False) -> None:
-    """Analyse a run's stored answers."""
-    from geoeval.cli.views import show_results
-    from geoeval.models.config import Config
-    from geoeval.reports import results as report
-    from geoeval.store import runs
-    from geoeval.store.database import reading
-
-    with reading(Config.from_environment()) as connection:
-        summary = report.results(connection, runs.get(connection, name))
-    if as_json:
-        show_json(summary.data)
-    else:
-        show_results(summary)
-
-
-def export(
-    name: RunName,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write: .jsonl.")],
-) -> None:
-    """Write one row for each job with an outcome."""
-    from geoeval.models.config import Config
-    from geoeval.reports import export as report
-    from geoeval.store import runs
-    from geoeval.store.database import reading
-
-    with reading(Config.from_environment()) as connection:
-        run = runs.get(connection, name)
-        count = report.export(connection, run, out)
-    pending = f" {run.pending:,} pending jobs have no row." if run.pending else ""
-    tell(f"Wrote {count:,} rows to {out}.{pending}")

@@ -155,4 +155,7 @@ def _end_with_results(database: "Database", name: str) -> None:
         ended = runs.get(connection, name)
         summary = results(connection, ended)
     show_results(summary)
-    raise typer.Exit(Exit.INCOMPLETE if ended.pending or ended.failed else Exit.FINISHED)
+    if ended.pending or ended.failed:
+        raise typer.Exit(Exit.INCOMPLETE)
+    failed_gate = summary.gate is not None and not summary.gate.passed
+    raise typer.Exit(Exit.CHECK_FAILED if failed_gate else Exit.FINISHED)

@@ -28,19 +28,34 @@ def show_status(status: dict[str, Any]) -> None:
     _show_standing(status)
 
 
-def show_results(summary: Summary) -> None:
-    show_tables(summary.tables)
+def show_results(summary: Summary, *, everything: bool = False) -> None:
+    shown = [table for table in summary.tables if everything or not table.detail]
+    show_tables(shown)
+    if hidden := len(summary.tables) - len(shown):
+        name = shlex.quote(summary.data["run"])
+        say(f"For {hidden} more table{'s' * (hidden > 1)}: geoeval results {name} --all")
     _show_standing(summary.data["status"])
+    if summary.gate:
+        say(summary.gate.verdict)
 
 
-def _show_standing(status: dict[str, Any]) -> None:
-    name = status["name"]
+def show_comparison(summary: Summary) -> None:
+    show_tables(summary.tables)
+    for status in summary.data["runs"]:
+        _show_jobs(status)
+
+
+def _show_jobs(status: dict[str, Any]) -> None:
     counts = [f"{status['done']:,} of {status['planned']:,} jobs done"]
     counts += [f"{status[key]:,} {key}" for key in ("failed", "pending") if status[key]]
     if status["reused"]:
         counts.append(f"{status['reused']:,} answered from earlier runs")
-    say(f'Run "{name}" is {status["state"]}: {", ".join(counts)}.')
+    say(f'Run "{status["name"]}" is {status["state"]}: {", ".join(counts)}.')
 
+
+def _show_standing(status: dict[str, Any]) -> None:
+    name = status["name"]
+    _show_jobs(status)
     unpriced = [model["model"] for model in status["models"] if model["cost_usd"] is None]
     cost = f"Cost: {money(status['cost_usd'])}"
     if status["budget_usd"] is not None:
@@ -62,7 +77,8 @@ def _show_standing(status: dict[str, Any]) -> None:
         say(f"To send the failed jobs again: geoeval retry {shlex.quote(name)}")
 
 
-def show_plan(plan: dict[str, Any]) -> None:
+def show_plan(planned: Summary) -> None:
+    plan = planned.data
     shown = set()
     for sample in plan["samples"]:
         text = "\n".join(
@@ -93,8 +109,7 @@ def show_plan(plan: dict[str, Any]) -> None:
     if plan["budget_usd"] is not None:
         notes.append(f"Spending stops at the budget of {money(plan['budget_usd'])}.")
     columns = ["Model", "Jobs", "Tokens in", "Tokens out", "Likely", "Worst case", "Time"]
-    show_tables(
-        [Table(title=f'Plan for "{plan["name"]}"', columns=columns, rows=rows, notes=notes)]
-    )
+    costs = Table(title=f'Plan for "{plan["name"]}"', columns=columns, rows=rows, notes=notes)
+    show_tables([costs, *planned.tables])
     for warning in plan["warnings"]:
         say(f"Warning: {warning}")

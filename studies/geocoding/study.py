@@ -201,7 +201,9 @@ class Geocoding(Study):
             **{k: result.scores.get(k) for k in ("precision", "recall", "iou", "distance_km")},
         }
 
-    def summarise(self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None) -> Summary:
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
         tallies = {
             (model.name, method, recaller): Tally(planned=len(self._examples) * repeats)
             for model in self._design.models

@@ -1,0 +1,129 @@
+"""The commands that work on stored answers, with no call."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from geoeval.cli.arguments import AsJson, RunName
+from geoeval.cli.terminal import show_json, tell
+from geoeval.models.errors import InputError
+
+AllTables = Annotated[
+    bool, typer.Option("--all", help="Show the long tables too, such as every country.")
+]
+
+
+def results(name: RunName, as_json: AsJson = False, everything: AllTables = False) -> None:
+    """Analyse a run's stored answers."""
+    from geoeval.cli.views import show_results
+    from geoeval.models.config import Config
+    from geoeval.reports import results as report
+    from geoeval.store import runs
+    from geoeval.store.database import reading
+
+    with reading(Config.from_environment()) as connection:
+        summary = report.results(connection, runs.get(connection, name))
+    if as_json:
+        show_json(summary.data)
+    else:
+        show_results(summary, everything=everything)
+
+
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="RUN, or RUN:PART.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="What to set against A.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show paired differences between runs, models or conditions.
+
+    A PART is a model, a condition, or MODEL:CONDITION. Differences are B less A.
+
+    \b
+    Examples:
+      geoeval compare before after
+      geoeval compare audit:qwen audit:llama
+      geoeval compare audit:block audit:system
+    """
+    from geoeval.cli.views import show_comparison
+    from geoeval.models.config import Config
+    from geoeval.reports import comparison
+    from geoeval.store.database import reading
+
+    with reading(Config.from_environment()) as connection:
+        summary = comparison.compare(connection, first, second)
+    if as_json:
+        show_json(summary.data)
+    else:
+        show_comparison(summary)
+
+
+def rescore(
+    run: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|RUN.toml",
+            help="A run's name, or its run file, to apply the file's detector, window and terms.",
+        ),
+    ],
+    detector: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The headline: paper, strict or broad.")
+    ] = None,
+    window: Annotated[
+        str | None,
+        typer.Option(metavar="N|full", help="How many characters of each answer to score."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a run's stored answers again, and print the results."""
+    from geoeval import rescoring
+    from geoeval.models.config import Config
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+
+    options: dict[str, Any] = {} if detector is None else {"detector": detector}
+    if window is not None:
+        options["window"] = _window(window)
+    with Database(Config.from_environment(), create=False) as database:
+        with database.read() as connection:
+            is_file = run.lower().endswith(".toml") and not runs.find(connection, run)
+        name, from_file = _scoring_in(Path(run)) if is_file else (run, {})
+        done = rescoring.rescore(database, name, from_file | options)
+    tell(f"Scored {done.answers:,} answers again, with no call. {done.changed:,} scores changed.")
+    if done.settings:
+        tell(f"Changed settings: {', '.join(done.settings)}.")
+    if options.keys() & done.settings:
+        tell("Make the same change in the run file before you run it again.")
+    results(name, as_json)
+
+
+def _window(given: str) -> int | str:
+    if given.lower() == "full":
+        return "full"
+    if not (given.isdecimal() and len(given) < 10 and int(given)):
+        raise InputError(f'--window must be a number of characters, or full. It is "{given}".')
+    return int(given)
+
+
+def _scoring_in(file: Path) -> tuple[str, dict[str, Any]]:
+    from geoeval.producer.run_file import read_run_file
+
+    read = read_run_file(file)
+    return read.settings.name, read.study.scoring()
+
+
+def export(
+    name: RunName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write: .jsonl.")],
+) -> None:
+    """Write one row for each job with an outcome."""
+    from geoeval.models.config import Config
+    from geoeval.reports import export as report
+    from geoeval.store import runs
+    from geoeval.store.database import reading
+
+    with reading(Config.from_environment()) as connection:
+        run = runs.get(connection, name)
+        count = report.export(connection, run, out)
+    pending = f" {run.pending:,} pending jobs have no row." if run.pending else ""
+    tell(f"Wrote {count:,} rows to {out}.{pending}")
