@@ -1,79 +1,57 @@
-"""Reading a data file into rows."""
+"""Reading a data file into rows, whatever its format."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
-from typing import Any
 
 from geoeval.models.errors import InputError
 from geoeval.models.rows import Row
-from geoeval.producer.text_files import read_text
+from geoeval.producer import parquet_rows
+from geoeval.producer.csv_rows import csv_rows, is_tab_separated
+from geoeval.producer.json_rows import json_rows
+from geoeval.producer.text_files import read_bytes, read_text
+from geoeval.producer.text_rows import text_rows
 
-_BETWEEN_ROWS = re.compile(r"[\s,]*")
-_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
-_SHAPE = 'Write one JSON object a line, as in {"id": "a1", ...}.'
+_FORMATS = ".jsonl, .json, .csv, .tsv, .parquet or .txt"
+_BY_SUFFIX = {
+    ".jsonl": json_rows,
+    ".ndjson": json_rows,
+    ".json": json_rows,
+    ".csv": csv_rows,
+    ".tsv": csv_rows,
+    ".tab": csv_rows,
+}
+_PLAIN = (".txt", ".text", ".wp_source")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^\n]*"\s*(,|\]\s*\Z)')
+_MARKUP = re.compile(r"\s*(<(!doctype|html|head|body|\?xml)\b|\{\\rtf)", re.IGNORECASE)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """JSON Lines, or a JSON list of objects. There is at least one row."""
-    rows = [
-        _row(path, line, value, source) for line, value, source in _values(path, read_text(path))
-    ]
+def read_rows(path: Path, wanted: Container[str] | None = None) -> list[Row]:
+    """There is at least one row. Columns other than the `wanted` ones may be left out."""
+    rows = list(_rows(path, wanted))
     if not rows:
-        raise InputError(f"{path} has no rows. {_SHAPE}")
+        raise InputError(f"{path} has no rows. Add some; in CSV they go below a header.")
     return rows
 
 
-def _values(path: Path, text: str) -> Iterator[tuple[int, Any, str]]:
-    """Each value with its first line and its source. A value may run over several lines."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
-    text = text.rstrip()
-    at, line, counted = 0, 1, 0
-    if (opening := re.match(r"\s*\[(?=\s*[{\]])", text)) and text.endswith("]"):
-        at, text = opening.end(), text[:-1]
-    while (gap := _BETWEEN_ROWS.match(text, at)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, at = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            where = f"column {error.colno}" if error.lineno == line else "the row is not closed"
-            raise InputError(
-                f"{path}, line {line}: this is not valid JSON ({error.msg}; {where}). {_SHAPE}"
-            ) from error
-        except RecursionError:
-            raise InputError(f"{path}, line {line}: this is nested too deeply. {_SHAPE}") from None
-        except ValueError as error:
-            raise InputError(f"{path}, line {line}: {error}") from error
-        yield line, value, text[start:at]
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in values:
-            raise ValueError(f'"{key}" is given twice. Keep one.')
-        values[key] = value
-    return values
-
-
-def _row(path: Path, line: int, value: Any, source: str) -> Row:
-    row = Row(file=str(path), place=f"line {line}", values={})
-    if not isinstance(value, dict):
-        raise row.error(f"this is not a JSON object. {_SHAPE}")
-    if _UNSTORABLE.search(source) and _holds_broken_text(value):
-        raise row.error("the text holds a NUL or half of an emoji, written as \\u.... Remove it.")
-    keys = ["_".join(key.lower().split()) for key in value]
-    try:
-        row.values.update(_without_repeats(list(zip(keys, value.values(), strict=True))))
-    except ValueError as error:
-        raise row.error(str(error)) from error
-    return row
-
-
-def _holds_broken_text(value: Any) -> bool:
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list):
-        return any(map(_holds_broken_text, value))
-    return isinstance(value, str) and bool(re.search("[\0\ud800-\udfff]", value))
+def _rows(path: Path, wanted: Container[str] | None) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    # A pipe can be read only once.
+    start = read_bytes(path, 4) if path.is_file() else b""
+    if start == parquet_rows.MAGIC or (start and suffix == ".parquet"):
+        return parquet_rows.parquet_rows(path, wanted)
+    if start and suffix in _WORKBOOKS:
+        raise InputError(f"{path} is a workbook, which geoeval cannot read. Save the sheet as CSV.")
+    text = read_text(path)
+    if _MARKUP.match(text):
+        raise InputError(f"{path} is a web page, XML or rich text. Give the data as {_FORMATS}.")
+    # Before the suffix, because a line of JSON would pass for a prompt.
+    if _JSON.match(text):
+        return json_rows(path, text)
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix](path, text)
+    if suffix in _PLAIN:
+        # Spreadsheets save tab-separated values as .txt.
+        return csv_rows(path, text) if is_tab_separated(text) else text_rows(path, text)
+    raise InputError(f"The name of {path} does not tell its format. End it with {_FORMATS}.")

@@ -20,16 +20,21 @@ class UnreadableFileError(InputError):
     """The file is not there, or may not be read. The fault may lie with whatever named it."""
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends, as text with plain newlines."""
+def read_bytes(path: Path, most: int) -> bytes:
+    """The start of a file. Raises `UnreadableFileError`."""
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            return file.read(most)
     except FileNotFoundError:
         raise UnreadableFileError(f"There is no file {path}.{_nearest(path)}") from None
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or error
         raise UnreadableFileError(f"Cannot read {path}: {why}.") from error
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends, as text with plain newlines."""
+    data = read_bytes(path, LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(f"{path} is larger than {LARGEST_FILE >> 20} MB. Split it.")
     text = _decode(data, path)
