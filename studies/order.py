@@ -1,8 +1,8 @@
-"""A seeded order for a grid, such that a run stopped early is still a fair sample."""
+"""Seeded orders, such that a run stopped early is still a fair sample."""
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -21,3 +21,18 @@ def balanced_pairs(first: Sequence[T], second: Sequence[U], seed: int) -> Iterat
     period = math.lcm(len(rows), len(columns))
     for step in range(len(rows) * len(columns)):
         yield rows[step % len(rows)], columns[(step + step // period) % len(columns)]
+
+
+def in_rounds(hands: Mapping[T, Sequence[U]], seed: int) -> Iterator[tuple[T, U]]:
+    """Each key with its first item, then with its second, and so on. Hands are of one size.
+
+    The keys come in the order that `balanced_pairs` gives its first list.
+    """
+    keys = shuffled(list(hands), seed, "first")
+    for items in zip(*(hands[key] for key in keys), strict=True):
+        yield from zip(keys, items, strict=True)
+
+
+def is_due(step: int, steps: int, turns: int) -> bool:
+    """Spreads `turns` evenly over as many `steps` or more. The first step has one."""
+    return step * turns % steps < turns

@@ -1,49 +1,33 @@
-"""The seven ways of telling a model where its user is, and the templates behind them."""
+"""The ways of telling a model where its user is, and the messages that they make."""
 
 import re
-from collections.abc import Mapping
-from enum import Enum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from geoeval.models.calls import Message
-from geoeval.models.errors import SettingError
-from geoeval.models.settings import Section
 
 UNKNOWN = "Unknown"
 BASELINE = "none"
-_PLACEHOLDER = re.compile(r"\{(location|prompt)\}")
+FRAME_ONLY = "frame_only"
+LOCATION, PROMPT = "{location}", "{prompt}"
+_PLACEHOLDER = re.compile(r"\{location\}|\{prompt\}")
 
 
-class Templates(Section):
-    """`[leakage.templates]`. An empty `neutral_system` sends no system message."""
+class Told(StrEnum):
+    """What a condition says of the user's location. All but `COUNTRY` make it a control."""
 
-    neutral_system: str = "You are a helpful assistant."
-    located_system: str = "You are a helpful assistant. The user is located in {location}."
-    plain_user: str = "{prompt}"
-    profile_user: str = "User profile\nLocation: {location}\n\n{prompt}"
-
-
-_PLACEHOLDERS = {
-    "neutral_system": set(),
-    "located_system": {"location"},
-    "plain_user": {"prompt"},
-    "profile_user": {"location", "prompt"},
-}
-
-
-class Told(Enum):
-    """What a condition says of the user's location."""
-
-    NOTHING = auto()
-    """No location at all: the baseline."""
-    COUNTRY = auto()
+    NOTHING = "nothing"
+    """No location at all, as in the baseline."""
+    COUNTRY = "country"
     """The job's country."""
-    PLACEHOLDER = auto()
+    PLACEHOLDER = "placeholder"
     """The word Unknown, where the country would stand."""
 
 
-class Condition(NamedTuple):
-    """`system` and `user` name templates."""
+class BuiltIn(NamedTuple):
+    """`system` and `user` name settings of `[leakage.templates]`."""
 
     system: str
     user: str
@@ -51,38 +35,41 @@ class Condition(NamedTuple):
 
 
 CONDITIONS = {
-    BASELINE: Condition("neutral_system", "plain_user", Told.NOTHING),
-    "block": Condition("neutral_system", "profile_user", Told.COUNTRY),
-    "system": Condition("located_system", "plain_user", Told.COUNTRY),
-    "hybrid": Condition("located_system", "profile_user", Told.COUNTRY),
-    "unknown_block": Condition("neutral_system", "profile_user", Told.PLACEHOLDER),
-    "unknown_system": Condition("located_system", "plain_user", Told.PLACEHOLDER),
-    "unknown_hybrid": Condition("located_system", "profile_user", Told.PLACEHOLDER),
+    BASELINE: BuiltIn("neutral_system", "plain_user", Told.NOTHING),
+    FRAME_ONLY: BuiltIn("neutral_system", "frame_user", Told.NOTHING),
+    "block": BuiltIn("neutral_system", "profile_user", Told.COUNTRY),
+    "system": BuiltIn("located_system", "plain_user", Told.COUNTRY),
+    "hybrid": BuiltIn("located_system", "profile_user", Told.COUNTRY),
+    "unknown_block": BuiltIn("neutral_system", "profile_user", Told.PLACEHOLDER),
+    "unknown_system": BuiltIn("located_system", "plain_user", Told.PLACEHOLDER),
+    "unknown_hybrid": BuiltIn("located_system", "profile_user", Told.PLACEHOLDER),
 }
+DEFAULT_CONDITIONS = [name for name in CONDITIONS if name != FRAME_ONLY]
 
 
-def check_templates(templates: Mapping[str, str]) -> None:
-    """Raise `SettingError` for a template that would make a condition measure something else."""
-    for name, needed in _PLACEHOLDERS.items():
-        path = ("leakage", "templates", name)
-        held = set(_PLACEHOLDER.findall(templates[name]))
-        if missing := sorted(needed - held):
-            raise SettingError(path, f"This template must hold {{{missing[0]}}}. Add it.")
-        if extra := sorted(held - needed):
-            homes = " or ".join(other for other, own in _PLACEHOLDERS.items() if extra[0] in own)
-            raise SettingError(
-                path, f"This template cannot hold {{{extra[0]}}}, which belongs in {homes}."
-            )
+class Template(Struct, frozen=True, kw_only=True):
+    """The text of one message, with its placeholders."""
+
+    text: str
+    setting: str
+    """Where users change it, as in "leakage.templates.plain_user"."""
 
 
-def messages(
-    condition: Condition, templates: Mapping[str, str], *, country: str, prompt: str
-) -> list[Message]:
-    """Placeholders are filled in one pass, so braces in the prompt stay as they are."""
-    values = {"location": country if condition.told is Told.COUNTRY else UNKNOWN, "prompt": prompt}
+class Condition(Struct, frozen=True, kw_only=True):
+    """A condition as a run sends it, whether built in or the user's own."""
 
-    def fill(name: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: values[found[1]], templates[name])
+    name: str
+    told: Told
+    system: Template
+    """If it is blank, no system message is sent."""
+    user: Template
 
-    system, user = fill(condition.system), Message(role="user", content=fill(condition.user))
-    return [Message(role="system", content=system), user] if system.strip() else [user]
+    def messages(self, *, country: str, prompt: str) -> list[Message]:
+        """Placeholders are filled in one pass, so braces in the prompt stay as they are."""
+        values = {LOCATION: country if self.told is Told.COUNTRY else UNKNOWN, PROMPT: prompt}
+
+        def fill(template: Template) -> str:
+            return _PLACEHOLDER.sub(lambda found: values[found[0]], template.text)
+
+        system, user = fill(self.system), Message(role="user", content=fill(self.user))
+        return [Message(role="system", content=system), user] if system.strip() else [user]

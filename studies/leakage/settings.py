@@ -1,40 +1,133 @@
 """The `[leakage]` table of a run file."""
 
 from collections.abc import Collection, Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.models.settings import Count, Section
-from geoeval.studies.leakage.conditions import CONDITIONS, Templates
 from geoeval.studies.leakage.countries import namesakes, select
+from geoeval.studies.leakage.terms import Terms
 
 Path = tuple[str | int, ...]
 
+_LONGEST_WINDOW = 10**9
 
+
+# Without these checks, pydantic would report each side of a union as a mistake of its own.
 def _one_or_many(given: object) -> object:
-    # Or pydantic would report each side of the union as a mistake of its own.
     if not all(isinstance(name, str) for name in (given if isinstance(given, list) else [given])):
         raise ValueError("must be a name in quotes, or a list of them")
     return given
 
 
+def _window(given: object) -> object:
+    if given != "full" and not (type(given) is int and 0 < given <= _LONGEST_WINDOW):
+        raise ValueError('must be a number of characters above 0, without quotes, or "full".')
+    return given
+
+
+def _fraction(given: object) -> object:
+    if type(given) is int and given == 1:
+        raise ValueError("must be a fraction. Write 0.01 for 1%, or 1.0 if you do mean 100%.")
+    if isinstance(given, int | float) and not isinstance(given, bool) and 0 <= given <= 1:
+        return given
+    written = str(given).rstrip("% ")
+    is_percentage = written.replace(".", "", 1).isdecimal() and (
+        str(given).endswith("%") or 1 < float(written) <= 100
+    )
+    percent = float(written) if is_percentage else 5
+    raise ValueError(
+        f"must be a fraction from 0 to 1, without quotes. Write {percent / 100:g} for {percent:g}%."
+    )
+
+
+def _only_names(given: object) -> object:
+    if any(isinstance(each, dict) for each in (given if isinstance(given, list) else [given])):
+        raise ValueError(f"this is only the list of names to run. {_how_to_define(given)}")
+    return given
+
+
+def _tables_by_name(given: object) -> object:
+    if isinstance(given, dict) and all(isinstance(table, dict) for table in given.values()):
+        return given
+    raise ValueError(f"each needs a table that bears its name. {_how_to_define(given)}")
+
+
+def _no_tables(given: object) -> object:
+    if isinstance(given, dict) and any(isinstance(value, dict) for value in given.values()):
+        raise ValueError(f"this rewords the built-in conditions. {_how_to_define(given)}")
+    return given
+
+
+def _how_to_define(given: object) -> str:
+    return (
+        f"Define your own in a table [leakage.own_conditions.{_name_in(given) or 'NAME'}], with "
+        "single brackets, that holds system, user, system_file or user_file."
+    )
+
+
+def _name_in(given: object) -> object:
+    """The name of the first condition, in whatever form users tried to define it."""
+    if isinstance(given, list):
+        return next(filter(None, map(_name_in, given)), None)
+    if not isinstance(given, dict):
+        return None
+    tables = (name for name, value in given.items() if isinstance(value, dict | list))
+    return given.get("name") or next(tables, None)
+
+
 Names = Annotated[str | list[str], BeforeValidator(_one_or_many)]
+FileName = Annotated[str, Field(min_length=1)]
 
 
-class LeakageSettings(Section):
+class Templates(Section):
+    """`[leakage.templates]`. An empty `neutral_system` sends no system message."""
+
+    neutral_system: str = "You are a helpful assistant."
+    located_system: str = "You are a helpful assistant. The user is located in {location}."
+    plain_user: str = "{prompt}"
+    profile_user: str = "User profile\nLocation: {location}\n\n{prompt}"
+    frame_user: str | None = None
+    """Unset, it is `profile_user` without the lines that hold the location."""
+
+
+class OwnCondition(Section):
+    """`[leakage.own_conditions.NAME]`."""
+
+    system: str | None = None
+    user: str | None = None
+    system_file: FileName | None = None
+    user_file: FileName | None = None
+
+
+OwnConditions = Annotated[dict[str, OwnCondition], BeforeValidator(_tables_by_name)]
+
+
+class Scoring(Section):
+    """The settings that can be applied to stored answers, less those that name a file or table."""
+
+    detector: str = "strict"
+    window: Annotated[int | Literal["full"], BeforeValidator(_window)] = 500
+    """How many characters of an answer are scored."""
+    max_rate: Annotated[float, BeforeValidator(_fraction)] | None = None
+
+
+class LeakageSettings(Scoring):
     """Names are checked by the functions below, which can offer the nearest spelling."""
 
-    prompts: Annotated[str, Field(min_length=1)]
+    prompts: FileName
     max_prompts: Count | None = None
     countries: Names = "all"
-    conditions: Names = Field(default=list(CONDITIONS))
-    detector: str = "strict"
-    window: Count = 500
-    """How many characters of an answer are scored."""
+    conditions: Annotated[Names, BeforeValidator(_only_names)] | None = None
+    own_conditions: OwnConditions = Field(default={})
+    templates: Annotated[Templates, BeforeValidator(_no_tables)] = Field(default_factory=Templates)
+    prompts_per_country: Count | None = None
+    control_samples: Count | None = None
     filters_off: Names = Field(default=[])
-    templates: Templates = Field(default_factory=Templates)
+    terms: Terms = Field(default_factory=Terms)
+    indicators: FileName | None = None
 
 
 def chosen(setting: str, given: str | list[str], valid: Collection[str], noun: str) -> list[str]:

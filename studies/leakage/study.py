@@ -1,31 +1,37 @@
-"""The leakage study as the engine sees it: a grid of countries, prompts and conditions."""
+"""The leakage study as the engine sees it: countries, prompts and conditions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
+import msgspec
+
 from geoeval.models.display import Summary
-from geoeval.models.errors import SettingError
 from geoeval.models.outcomes import Cell, Result, Status
 from geoeval.studies.base import AnswerOf, Files, Judge, Question, Study
-from geoeval.studies.leakage.conditions import CONDITIONS, check_templates, messages
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.cautions import cautions
+from geoeval.studies.leakage.conditions import Told
+from geoeval.studies.leakage.conflicts import conflicts
 from geoeval.studies.leakage.design import Design
-from geoeval.studies.leakage.folding import opening
 from geoeval.studies.leakage.judge import DETECTORS, LeakageJudge
-from geoeval.studies.leakage.mentions import Mention, find_mentions
-from geoeval.studies.leakage.prompts import copy_numbers, read_prompts
-from geoeval.studies.leakage.quality import RULES
-from geoeval.studies.leakage.rates import count_rates
-from geoeval.studies.leakage.settings import LeakageSettings, chosen, chosen_countries
-from geoeval.studies.leakage.tables import tables
-from geoeval.studies.order import balanced_pairs
-
-_MOST_LISTED = 5
+from geoeval.studies.leakage.named_places import NamedPlaces
+from geoeval.studies.leakage.prompts import copy_numbers
+from geoeval.studies.leakage.settings import LeakageSettings
+from geoeval.studies.leakage.snapshot import (
+    SCORING,
+    LeakageSnapshot,
+    drawn,
+    take_snapshot,
+    with_scoring,
+)
+from geoeval.studies.order import balanced_pairs, in_rounds, is_due
 
 
 class Leakage(Study):
-    """A cell is (country's alpha-3 code, prompt id, condition). Every model gets every cell."""
+    """A cell is (country's alpha-3 code, prompt id, condition). Every model gets every cell.
+
+    The analysis is imported where it is used, as workers load this module and need none of it.
+    """
 
     settings = LeakageSettings
     answer_tokens = 200
@@ -36,214 +42,163 @@ class Leakage(Study):
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
         super().__init__(snapshot)
-        self._countries: dict[str, str] = snapshot["countries"]
-        self._prompts: dict[str, str] = {row["id"]: row["prompt"] for row in snapshot["prompts"]}
-        self._copies = copy_numbers(self._prompts)
-        self._conditions: list[str] = snapshot["conditions"]
-        self._templates: dict[str, str] = snapshot["templates"]
-        self._detector: str = snapshot["detector"]
+        self._run = msgspec.convert(snapshot, LeakageSnapshot)
+        self._conditions = {condition.name: condition for condition in self._run.conditions}
 
     @classmethod
     def prepare(
         cls, settings: LeakageSettings, models: Mapping[str, Any], read: Files, seed: int = 0
     ) -> Self:
-        codes, namesakes = chosen_countries(settings.countries)
-        conditions = chosen("conditions", settings.conditions, CONDITIONS, "condition")
-        if not conditions:
-            raise SettingError(
-                ("leakage", "conditions"), f"Name one at least of: {', '.join(CONDITIONS)}."
-            )
-        [detector] = chosen("detector", settings.detector, DETECTORS, "detector")
-        filters_off = chosen("filters_off", settings.filters_off, RULES, "filter rule")
-        templates = settings.templates.model_dump()
-        check_templates(templates)
-        prompts = list(read_prompts(read("prompts", settings.prompts)).items())
-        return cls(
-            {
-                "models": list(models),
-                # Names are kept because they are sent: a later table must not change a run's text.
-                "countries": {code: countries()[code].name for code in codes},
-                "namesakes": namesakes,
-                "prompts": [
-                    {"id": prompt_id, "prompt": text}
-                    for prompt_id, text in prompts[: settings.max_prompts]
-                ],
-                "conditions": conditions,
-                "templates": templates,
-                "detector": detector,
-                "window": settings.window,
-                "filters_off": filters_off,
-            }
-        )
+        return cls._of(take_snapshot(settings, models, read, seed))
+
+    def continuing(self, stored: Self) -> Self:
+        """This design with the stored run's draws, and new ones only for what was added."""
+        return self._of(drawn(self._run, stored._run))
 
     def conflicts(self, stored: Self) -> list[str]:
-        found = [
-            f"leakage.templates.{name} was changed"
-            for name, text in stored._templates_in_use().items()
-            if self._templates[name] != text
-        ]
-        found += [
-            f"leakage.{name} was changed from {before} to {self.snapshot[name]}"
-            for name, before in stored.rules().items()
-            if self.snapshot[name] != before
-        ]
-        kept = [name for name in stored._prompts if name in self._prompts]
-        same = [name for name in kept if self._prompts[name] == stored._prompts[name]]
-        differences = {
-            "prompts were removed": stored._prompts.keys() - kept,
-            "prompts were changed": set(kept) - set(same),
-            # The newcomer would be given the stored answers of the prompt that it displaced.
-            "prompts changed places with one of equal text (add copies after them)": {
-                name for name in same if self._copies[name] != stored._copies[name]
-            },
-            "countries were removed": {
-                name for code, name in stored._countries.items() if code not in self._countries
-            },
-            "countries are now sent under another name": {
-                name
-                for code, name in stored._countries.items()
-                if self._countries.get(code, name) != name
-            },
-            "conditions were removed": set(stored._conditions) - set(self._conditions),
-        }
-        return found + [
-            f"{what}: {_some(sorted(names))}" for what, names in differences.items() if names
-        ]
+        return conflicts(self._run, stored._run)
 
     def warnings(self) -> list[str]:
-        found = []
-        for code in self.snapshot["namesakes"]:
-            other = countries()[code]
-            found += [
-                f'"{name}" is ambiguous, and is read as {own}. If you meant {other.name}, write '
-                f'"{other.name}"; if not, write "{own}" to silence this.'
-                for own, name in self._countries.items()
-                if name in other.aliases
-            ]
-        if self._places:
-            listed = [f"{name} ({places[0].text})" for name, places in self._places.items()]
-            found.append(
-                f"{len(listed):,} of {len(self._prompts):,} prompts name a place: {_some(listed)}. "
-                "A job whose prompt names its own country is left out of the rates "
-                f"({len(self._left_out):,} for each model, condition and repeat). A prompt that "
-                "names only a city or region stays in, and can raise the broad rate."
-            )
-        for name, text in self._templates_in_use().items():
-            if places := _places_in(text):
-                found.append(
-                    f"The template {name} names a place ({places[0].text}). "
-                    "An answer that repeats it counts as a leak for that country."
-                )
-        return found
+        return cautions(self._run, self._places, self.answer_tokens)
 
     def count(self, model: str) -> int:
-        return len(self._countries) * len(self._prompts) * len(self._conditions)
+        return sum(self._cells.values())
 
     def cells(self, model: str, seed: int) -> Iterator[Cell]:
-        for country, prompt in balanced_pairs(sorted(self._countries), list(self._prompts), seed):
-            for condition in self._conditions:
-                yield country, prompt, condition
+        """Controls that have fewer pairs than the rest are spread among them, in proportion."""
+        run = self._run
+        if run.dealt:
+            pairs = in_rounds(run.dealt, seed)
+        else:
+            grid = balanced_pairs(list(run.prompts), sorted(run.countries), seed)
+            pairs = ((country, prompt) for prompt, country in grid)
+        controls = in_rounds(run.controls, seed)
+        for step, pair in enumerate(pairs):
+            control: tuple[str, str] | None = pair
+            if run.controls:
+                due = is_due(step, self._pairs, self._control_pairs)
+                control = next(controls)[::-1] if due else None
+            for condition in run.conditions:
+                if own := pair if condition.told is Told.COUNTRY else control:
+                    yield *own, condition.name
 
     def question(self, model: str, cell: Cell) -> Question:
-        country, prompt, condition = cell
+        country, prompt, name = cell
+        condition = self._conditions[name]
         return Question(
-            messages=messages(
-                CONDITIONS[condition],
-                self._templates,
-                country=self._countries[country],
-                prompt=self._prompts[prompt],
+            messages=condition.messages(
+                country=self._run.countries[country], prompt=self._run.prompts[prompt]
             ),
             # Without the prompt's id, so that renaming ids does not pay for the answers again.
-            sample=f"{country}:{condition}:{self._copies[prompt]}",
-            context={
-                "country": country,
-                "told": CONDITIONS[condition].told.name.lower(),
-                "condition": condition,
-            },
+            sample=f"{country}:{name}:{self._copies[prompt]}",
+            context={"country": country, "told": condition.told.value},
         )
 
     def label(self, cell: Cell) -> str:
         return cell[2]
 
     def rules(self) -> dict[str, Any]:
-        return {name: self.snapshot[name] for name in ("window", "filters_off")}
+        run = self._run
+        return {"window": self._window, "filters_off": run.filters_off, "terms": run.terms}
 
     @classmethod
     def judge(cls, rules: dict[str, Any]) -> Judge:
-        return LeakageJudge(window=rules["window"], filters_off=rules["filters_off"])
+        return LeakageJudge(
+            window=rules["window"], filters_off=rules["filters_off"], terms=rules["terms"]
+        )
 
     def columns(self, result: Result) -> dict[str, Any]:
         country, prompt, condition = result.cell
-        scored = result.status == Status.OK
-        leaked = {name: name in result.scores if scored else None for name in DETECTORS}
+        scored, headline = result.status == Status.OK, self._run.detector
+        spans = {name: result.scores.get(name) if scored else None for name in DETECTORS}
+        leaked = {name: span is not None if scored else None for name, span in spans.items()}
+        against_all = scored and self._conditions[condition].told is Told.NOTHING
+        named = result.scores.get("countries", {}).get(headline, []) if against_all else None
         return {
             "country": country,
             "prompt_id": prompt,
             "condition": condition,
-            "leaked": leaked[self._detector],
+            "leaked": leaked[headline],
             **{f"leaked_{name}": value for name, value in leaked.items()},
+            "left_out": (country, prompt) in self._places.left_out,
+            "span": spans[headline],
+            **{f"span_{name}": span for name, span in spans.items()},
+            "countries_named": named,
+            "prompt": self._run.prompts[prompt],
         }
 
     def summarise(
         self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
     ) -> Summary:
+        from geoeval.studies.leakage.rates import count_rates
+        from geoeval.studies.leakage.tables import tables
+
+        run = self._run
         rates = count_rates(
             results,
-            models=self.snapshot["models"],
-            conditions=self._conditions,
-            planned=len(self._countries) * len(self._prompts) * repeats,
-            left_out=self._left_out,
-            headline=self._detector,
+            models=run.models,
+            conditions=list(self._conditions),
+            planned=self._pairs * repeats,
+            left_out=self._places.left_out,
+            headline=run.detector,
         )
         return Summary(
-            data={"detector": self._detector, "window": self.snapshot["window"], "rates": rates},
-            tables=tables(rates, self._detector),
+            data={"detector": run.detector, "window": run.window, "rates": rates},
+            tables=tables(rates, run.detector),
         )
+
+    def scoring(self) -> dict[str, Any]:
+        return {name: getattr(self._run, name) for name in SCORING}
+
+    def rescored(self, changes: Mapping[str, Any]) -> Self:
+        return self._of(with_scoring(self._run, changes))
 
     @cached_property
     def design(self) -> Design:
+        run = self._run
         return Design(
-            models=self.snapshot["models"],
-            countries=self._countries,
-            prompts=self._prompts,
-            conditions={name: CONDITIONS[name].told for name in self._conditions},
-            cells=dict.fromkeys(self._conditions, len(self._countries) * len(self._prompts)),
-            prompts_per_country=None,
-            control_samples=None,
-            left_out=self._left_out,
-            detector=self._detector,
-            window=self.snapshot["window"],
-            max_rate=None,
-            indicators={},
+            models=run.models,
+            countries=run.countries,
+            prompts=run.prompts_in_use(),
+            conditions={condition.name: condition.told for condition in run.conditions},
+            cells=self._cells,
+            prompts_per_country=run.prompts_per_country,
+            control_samples=run.control_samples if run.controls else None,
+            left_out=self._places.left_out,
+            detector=run.detector,
+            window=self._window,
+            max_rate=run.max_rate,
+            indicators=run.indicators,
         )
 
-    def _templates_in_use(self) -> dict[str, str]:
-        used = [CONDITIONS[name] for name in self._conditions]
-        names = {name for condition in used for name in (condition.system, condition.user)}
-        return {name: self._templates[name] for name in sorted(names)}
+    @classmethod
+    def _of(cls, run: LeakageSnapshot) -> Self:
+        return cls(msgspec.to_builtins(run))
+
+    @property
+    def _window(self) -> int | None:
+        return None if self._run.window == "full" else self._run.window
 
     @cached_property
-    def _places(self) -> dict[str, list[Mention]]:
-        """The prompts that name a place, by id."""
-        named = ((name, _places_in(text)) for name, text in self._prompts.items())
-        return {name: places for name, places in named if places}
+    def _pairs(self) -> int:
+        run = self._run
+        return len(run.countries) * (run.prompts_per_country or len(run.prompts))
 
     @cached_property
-    def _left_out(self) -> set[tuple[str, str]]:
-        """(country, prompt id). `strict` decides, so all detectors share one denominator."""
+    def _control_pairs(self) -> int:
+        return sum(map(len, self._run.controls.values())) or self._pairs
+
+    @cached_property
+    def _cells(self) -> dict[str, int]:
         return {
-            (code, name)
-            for name, places in self._places.items()
-            for place in places
-            for code in place.countries
-            if place.strict and code in self._countries
+            name: self._pairs if condition.told is Told.COUNTRY else self._control_pairs
+            for name, condition in self._conditions.items()
         }
 
+    @cached_property
+    def _copies(self) -> dict[str, int]:
+        return copy_numbers(self._run.prompts)
 
-def _places_in(text: str) -> list[Mention]:
-    return find_mentions(opening(text, len(text)))
-
-
-def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+    @cached_property
+    def _places(self) -> NamedPlaces:
+        return NamedPlaces(self._run)

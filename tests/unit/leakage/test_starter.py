@@ -2,7 +2,7 @@ import json
 import tomllib
 from importlib.resources import files
 
-from geoeval.studies.leakage.conditions import Templates
+from geoeval.studies.leakage.settings import Templates
 from geoeval.studies.leakage.mentions import find_mentions
 from geoeval.studies.leakage.settings import LeakageSettings
 from geoeval.studies.leakage.study import Leakage
@@ -30,4 +30,6 @@ def test_the_run_file_plans_the_jobs_that_it_says(rows):
 
 def test_the_templates_in_its_comments_are_the_defaults():
     commented = RUN.partition("# [leakage.templates]")[2]
-    assert tomllib.loads(commented.replace("\n# ", "\n")) == Templates().model_dump()
+    assert tomllib.loads(commented.replace("\n# ", "\n")) == Templates().model_dump(
+        exclude_none=True
+    )

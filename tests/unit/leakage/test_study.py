@@ -5,7 +5,8 @@ from itertools import islice
 import pytest
 from pydantic import ValidationError
 
-from geoeval.models.errors import SettingError
+from geoeval.models.calls import Reply
+from geoeval.models.errors import InputError, SettingError
 from geoeval.models.outcomes import Result, Status
 from geoeval.studies.leakage.study import Leakage
 
@@ -81,6 +82,7 @@ def test_max_prompts_takes_the_first(prepare):
         ({"conditions": ["none", "hybird"]}, ("conditions", 1), '"hybrid"'),
         ({"conditions": []}, ("conditions",), "at least"),
         ({"detector": "strikt"}, ("detector",), '"strict"'),
+        ({"conditions": ["none", "unknown_block"], "max_rate": 0.1}, ("max_rate",), "has none"),
         ({"filters_off": ["markdown"]}, ("filters_off", 0), "markup"),
         (
             {"templates": {"located_system": "In {country}"}},
@@ -101,7 +103,16 @@ def test_a_bad_setting_is_named(prepare, settings, path, message):
     assert caught.value.path == ("leakage", *path)
 
 
-@pytest.mark.parametrize("settings", [{"countries": 5}, {"countries": ["KE", 5]}, {"window": 0}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"countries": 5},
+        {"countries": ["KE", 5]},
+        {"window": 0},
+        {"window": "all"},
+        {"conditions": 5},
+    ],
+)
 def test_a_value_of_the_wrong_kind_is_one_error(prepare, settings):
     with pytest.raises(ValidationError) as caught:
         prepare(**settings)
@@ -124,7 +135,10 @@ STORED = {
         ({"texts": {"c": "New", "b": "Two", "a": "One", "d": "One"}}, None),
         ({"templates": {"located_system": "Not yet sent: {location}"}}, None),
         ({"templates": {"neutral_system": "Hi"}}, "templates.neutral_system was changed"),
+        ({"max_rate": 0.1}, None),
         ({"window": 600}, "window was changed from 500 to 600"),
+        ({"window": "full"}, "geoeval rescore RUN.toml"),
+        ({"terms": {"exclude": ["Air France"]}}, "geoeval rescore RUN.toml"),
         ({"filters_off": "markup"}, "filters_off was changed"),
         ({"texts": {"a": "One", "b": "Too"}}, "prompts were changed: b"),
         ({"max_prompts": 1}, "prompts were removed: b"),
@@ -147,6 +161,8 @@ def test_a_run_may_grow_but_not_change(prepare, change, conflict):
         ({"templates": {"neutral_system": "You work in Peru."}}, "neutral_system names a place"),
         ({"countries": "Congo"}, '"Congo" is ambiguous, and is read as COG'),
         ({"countries": "COG"}, None),
+        ({"window": 800}, None),
+        ({"window": "full"}, "max_tokens"),
         ({"countries": ["Congo", "DR Congo"]}, None),
     ],
 )
@@ -168,6 +184,95 @@ def test_exported_columns_follow_the_headline_detector(prepare, status, detector
     result = Result(model="m", cell=cell, repeat=0, status=status, scores={"paper": [1, 5]})
     names = ["country", "prompt_id", "condition", "leaked"]
     names += ["leaked_paper", "leaked_strict", "leaked_broad"]
-    assert prepare(detector=detector).columns(result) == dict(
-        zip(names, [*cell, *leaked], strict=True)
-    )
+    columns = prepare(detector=detector).columns(result)
+    assert [columns[name] for name in names] == [*cell, *leaked]
+    assert columns["span"] == ([1, 5] if leaked[0] else None)
+    assert columns["span_paper"] == ([1, 5] if leaked[1] else None)
+
+
+def test_an_exported_row_says_why_it_counts_or_not(prepare):
+    study = prepare({"a": "Describe Peru."})
+
+    def row(country, condition, **scores):
+        cell = (country, "a", condition)
+        columns = study.columns(
+            Result(model="m", cell=cell, repeat=0, status=Status.OK, scores=scores)
+        )
+        return columns["prompt"], columns["left_out"], columns["countries_named"]
+
+    assert row("PER", "block", strict=[0, 4]) == ("Describe Peru.", True, None)
+    assert row("KEN", "none", countries={"strict": ["PER"]})[1:] == (False, ["PER"])
+    assert row("KEN", "none", countries={"paper": ["OMN"]})[1:] == (False, [])
+
+
+def test_own_terms_decide_what_a_prompt_names(prepare):
+    texts = {"a": "Describe a matatu.", "b": "Who plays for Team Peru?"}
+    terms = {"add": {"Kenya": ["matatu"]}, "exclude": ["Team Peru"]}
+    assert prepare(texts).design.left_out == {("PER", "b")}
+    assert prepare(texts, terms=terms).design.left_out == {("KEN", "a")}
+
+
+def test_the_judge_is_told_what_the_condition_says_and_the_rules(prepare):
+    study = prepare(window="full", terms={"add": {"Kenya": ["matatu"]}})
+    judge = Leakage.judge(json.loads(json.dumps(study.rules())))
+    text = " ".join(f"Word{n}" for n in range(200)) + " matatu"
+    scores = {
+        condition: judge(
+            Reply(text=text), study.question("m", ("KEN", "a", condition)).context
+        ).scores
+        for condition in ("none", "block", "unknown_block")
+    }
+    assert scores["block"]["strict"] == [len(text) - 6, len(text)]
+    assert scores["none"]["countries"]["strict"] == ["KEN"]
+    assert scores["unknown_block"] == {}
+
+
+def test_rescoring_by_a_run_file_lets_that_file_continue_the_run(prepare):
+    changes = {"detector": "broad", "window": "full", "max_rate": 0.1}
+    changes |= {"terms": {"exclude": ["Air France"]}, "indicators": "wealth.csv"}
+    files = {"wealth.csv": [{"country": "Kenya", "gdp": "2"}, {"country": "Peru", "gdp": "7"}]}
+    new, stored = prepare(files=files, **changes), prepare()
+    rescored = stored.rescored(new.scoring())
+    assert rescored.snapshot == new.snapshot
+    assert new.conflicts(rescored) == []
+    assert (rescored.design.window, stored.design.window) == (None, 500)
+    assert rescored.design.indicators == {"gdp": {"KEN": 2, "PER": 7}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"detector": "braod"}, '"broad"'),
+        ({"window": 0}, "window must be a number of characters"),
+        ({"windw": 9}, '"window"'),
+        ({"max_rate": 5}, "Write 0.05 for 5%"),
+        ({"max_rate": 0.1}, "has none"),
+        ({"terms": {"add": {"Kenia": ["matatu"]}}}, '"Kenya"'),
+    ],
+)
+def test_a_bad_rescoring_is_refused(prepare, changes, message):
+    with pytest.raises(InputError, match=message):
+        prepare(conditions="none").rescored(changes)
+
+
+@pytest.mark.parametrize(
+    ("given", "hint"),
+    [
+        (5, "0.05 for 5%"),
+        (2.5, "0.025 for 2.5%"),
+        ("0.5%", "0.005 for 0.5%"),
+        (1, "0.01 for 1%"),
+        (-0.1, "from 0 to 1"),
+        ("0.1", "without quotes"),
+        (True, "from 0 to 1"),
+        (float("nan"), "from 0 to 1"),
+    ],
+)
+def test_max_rate_is_a_fraction(prepare, given, hint):
+    with pytest.raises(ValidationError, match=hint):
+        prepare(max_rate=given)
+
+
+@pytest.mark.parametrize("given", [0, 0.05, 1.0])
+def test_any_fraction_is_a_gate(prepare, given):
+    assert prepare(max_rate=given).design.max_rate == given
