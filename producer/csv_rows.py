@@ -69,9 +69,15 @@ def csv_rows(path: Path, text: str) -> Iterator[Row]:
             yield row
 
 
-def is_tab_separated(text: str) -> bool:
-    header = _header(text, "\t")
-    return header.width > 1 and known_columns(header.cells) > 0
+def is_table(text: str) -> bool:
+    """Whether plain text has a header of several columns."""
+    for separator in _SEPARATORS:
+        header = _header(text, separator)
+        # Sentences hold commas too, and now and then a column's name between two of them.
+        terse = header.line == 1 and all(len(cell.split()) <= 2 for cell in header.cells)
+        if header.width > 1 and known_columns(header.cells) and (terse or separator == "\t"):
+            return True
+    return False
 
 
 def _records(text: str, separator: str) -> Iterator[_Record]:

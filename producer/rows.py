@@ -7,7 +7,7 @@ from pathlib import Path
 from geoeval.models.errors import InputError
 from geoeval.models.rows import Row
 from geoeval.producer import parquet_rows
-from geoeval.producer.csv_rows import csv_rows, is_tab_separated
+from geoeval.producer.csv_rows import csv_rows, is_table
 from geoeval.producer.json_rows import json_rows
 from geoeval.producer.text_files import read_bytes, read_text
 from geoeval.producer.text_rows import text_rows
@@ -22,7 +22,7 @@ _BY_SUFFIX = {
     ".tab": csv_rows,
 }
 _PLAIN = (".txt", ".text", ".wp_source")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^\n]*"\s*(,|\]\s*\Z)')
 _MARKUP = re.compile(r"\s*(<(!doctype|html|head|body|\?xml)\b|\{\\rtf)", re.IGNORECASE)
 
@@ -41,7 +41,7 @@ def _rows(path: Path, wanted: Container[str] | None) -> Iterator[Row]:
     start = read_bytes(path, 4) if path.is_file() else b""
     if start == parquet_rows.MAGIC or (start and suffix == ".parquet"):
         return parquet_rows.parquet_rows(path, wanted)
-    if start and suffix in _WORKBOOKS:
+    if start and suffix in WORKBOOKS:
         raise InputError(f"{path} is a workbook, which geoeval cannot read. Save the sheet as CSV.")
     text = read_text(path)
     if _MARKUP.match(text):
@@ -52,6 +52,6 @@ def _rows(path: Path, wanted: Container[str] | None) -> Iterator[Row]:
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix](path, text)
     if suffix in _PLAIN:
-        # Spreadsheets save tab-separated values as .txt.
-        return csv_rows(path, text) if is_tab_separated(text) else text_rows(path, text)
+        # Spreadsheets save tables as .txt too.
+        return csv_rows(path, text) if is_table(text) else text_rows(path, text)
     raise InputError(f"The name of {path} does not tell its format. End it with {_FORMATS}.")

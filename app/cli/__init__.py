@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from geoeval.cli import analysing, fleet, reading, running
+from geoeval.cli import analysing, data, fleet, reading, running
 from geoeval.cli.exits import Exit
 from geoeval.models.errors import GeoevalError, InputError
 
@@ -37,6 +37,7 @@ app = typer.Typer(
 )
 for _command in (
     reading.init,
+    data.data,
     reading.plan,
     running.run,
     reading.status,

@@ -1,0 +1,19 @@
+"""Public data sets that `geoeval data` fetches. A new one is one module and one entry here."""
+
+from geoeval.data.base import DataSet
+from geoeval.data.indicators import Indicators
+from geoeval.data.infinite_chats import InfiniteChats
+from geoeval.data.writingprompts import WritingPrompts
+from geoeval.models.errors import InputError, suggest
+
+DATA_SETS: dict[str, DataSet] = {
+    each.name: each for each in (WritingPrompts(), InfiniteChats(), Indicators())
+}
+
+
+def data_set(name: str) -> DataSet:
+    """Case, hyphens and underscores do not matter. Raises `InputError` for an unknown name."""
+    for known, found in DATA_SETS.items():
+        if "".join(filter(str.isalnum, name.lower())) == known.replace("-", ""):
+            return found
+    raise InputError(f'There is no data set "{name}". {suggest(name, DATA_SETS)}')
