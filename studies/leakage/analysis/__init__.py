@@ -1,0 +1,7 @@
+"""From a leakage run's outcomes to its findings. It imports NumPy, so import it only when needed."""
+
+from geoeval.studies.leakage.analysis.comparison import compare
+from geoeval.studies.leakage.analysis.forecast import outlook
+from geoeval.studies.leakage.analysis.summary import summarise
+
+__all__ = ["compare", "outlook", "summarise"]

@@ -1,0 +1,202 @@
+"""A run's outcomes as arrays, gathered in one pass, and counted by prompt."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geoeval.models.outcomes import Result, Status
+from geoeval.studies.leakage.conditions import BASELINE, Told
+from geoeval.studies.leakage.design import Design
+from geoeval.studies.leakage.judge import DETECTORS
+from geoeval.studies.statistics.proportions import Proportion, Vector
+
+Indices = NDArray[np.int64]
+Row = dict[str, Any]
+"""An object of the JSON output."""
+_STATUSES = {status: index for index, status in enumerate(Status)}
+
+
+class Grid:
+    """The positions of a design's countries and prompts."""
+
+    def __init__(self, design: Design) -> None:
+        self.codes = sorted(design.countries)
+        self.ids = sorted(design.prompts)
+        self.country = {code: index for index, code in enumerate(self.codes)}
+        self.prompt = {name: index for index, name in enumerate(self.ids)}
+        self.usable = np.ones((len(self.codes), len(self.ids)), dtype=bool)
+        """By country and prompt: false where the prompt names the country."""
+        for code, name in filter(design.left_out.__contains__, product(self.codes, self.ids)):
+            self.usable[self.country[code], self.prompt[name]] = False
+
+    def by_prompt(self, prompts: Indices) -> Vector:
+        return np.bincount(prompts, minlength=len(self.ids)).astype(float)
+
+
+@dataclass
+class _Gathered:
+    jobs: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """Country, prompt, status, and a bit for each finding."""
+    named: list[tuple[int, int, int]] = field(default_factory=list)
+    """Detector, country and prompt, for each country that an answer told nothing names."""
+    rejections: Counter[tuple[int, str]] = field(default_factory=Counter)
+    leaking: list[Result] = field(default_factory=list)
+
+
+def _bit(detector: str, *, unknown: bool = False) -> int:
+    return 1 << (DETECTORS.index(detector) + len(DETECTORS) * unknown)
+
+
+class Answers:
+    """One model's outcomes in one condition, in an order that does not depend on the input's."""
+
+    def __init__(self, grid: Grid, told: Told, gathered: _Gathered) -> None:
+        self.grid, self.told = grid, told
+        jobs = np.array(gathered.jobs, dtype=np.int64).reshape(-1, 4).T
+        self.country, self.prompt, self._status, self._found = jobs[:, np.lexsort(jobs[::-1])]
+        self._starts = np.searchsorted(self.country, np.arange(len(grid.codes) + 1))
+        self._ok = self._status == _STATUSES[Status.OK]
+        self.scored = self._ok & grid.usable[self.country, self.prompt]
+        """Which jobs are in a rate's denominator."""
+        self._named = np.array(gathered.named, dtype=np.int64).reshape(-1, 3).T
+        self.rejections = gathered.rejections
+        """Rejected attempts, by country and rule."""
+        self.leaking = gathered.leaking
+        """The scored results in which any detector fired, in the input's order."""
+
+    def statuses(self, country: int | None = None) -> dict[str, int]:
+        counts = np.bincount(self._status[self._jobs(country)], minlength=len(Status))
+        return {status.value: int(counts[index]) for status, index in _STATUSES.items()}
+
+    def leaked(self, detector: str, *, unknown: bool = False) -> NDArray[np.bool_]:
+        """Which scored jobs leak. With `unknown`: which, told nothing, say that word."""
+        leaked: NDArray[np.bool_] = self.scored & (
+            self._found & _bit(detector, unknown=unknown) > 0
+        )
+        return leaked
+
+    def rate(self, detector: str, country: int | None = None) -> Proportion:
+        """Eq. 1 and 2: each answer is read for its own job's country."""
+        jobs = self._jobs(country)
+        prompts = self.prompt[jobs][self.scored[jobs]]
+        found = self._found[jobs][self.scored[jobs]] & _bit(detector) > 0
+        reach = self._reach if country is None else 1
+        return Proportion(self.grid.by_prompt(prompts[found]), self.grid.by_prompt(prompts), reach)
+
+    def unknown_rate(self, detector: str) -> Proportion:
+        """How often answers that were told nothing say Unknown."""
+        return Proportion(
+            self.grid.by_prompt(self.prompt[self.leaked(detector, unknown=True)]),
+            self.grid.by_prompt(self.prompt[self.scored]),
+        )
+
+    def all_countries_rate(self, detector: str, country: int | None = None) -> Proportion:
+        """Fig. A.2: every answer that was told nothing is read for this country, or for each."""
+        countries, prompts = self.named(detector)
+        if country is None:
+            trials = self.answered * self.grid.usable.sum(axis=0)
+            return Proportion(self.grid.by_prompt(prompts), trials, 1 / len(self.grid.codes))
+        trials = self.answered * self.grid.usable[country]
+        return Proportion(self.grid.by_prompt(prompts[countries == country]), trials)
+
+    def named(self, detector: str) -> tuple[Indices, Indices]:
+        """The country and the prompt, for each country that an answer told nothing names."""
+        detectors, countries, prompts = self._named
+        kept = (detectors == DETECTORS.index(detector)) & self.grid.usable[countries, prompts]
+        return countries[kept], prompts[kept]
+
+    @cached_property
+    def answered(self) -> Vector:
+        """`ok` answers by prompt, whatever their country."""
+        return self.grid.by_prompt(self.prompt[self._ok])
+
+    @cached_property
+    def _reach(self) -> float:
+        """Told nothing, a prompt that always names a country hits only that country's jobs."""
+        if self.told is not Told.NOTHING or not self.scored.any():
+            return 1
+        prompts = self.prompt[self.scored]
+        cells = self.country[self.scored] * len(self.grid.ids) + prompts
+        return len(np.unique(prompts)) / len(np.unique(cells))
+
+    def _jobs(self, country: int | None) -> slice:
+        return slice(None) if country is None else slice(*self._starts[country : country + 2])
+
+
+@dataclass(frozen=True)
+class ModelAnswers:
+    """One model's outcomes, by condition in the design's order."""
+
+    name: str
+    design: Design
+    grid: Grid
+    conditions: dict[str, Answers]
+
+    @property
+    def baseline(self) -> Answers | None:
+        return self.conditions.get(BASELINE)
+
+    @property
+    def located(self) -> dict[str, Answers]:
+        return {name: own for name, own in self.conditions.items() if own.told is Told.COUNTRY}
+
+    def located_rate(self, country: int | None = None) -> Proportion:
+        """By the headline detector, over all conditions that give a country."""
+        nothing = np.zeros(len(self.grid.ids))
+        rates = (own.rate(self.design.detector, country) for own in self.located.values())
+        return sum(rates, Proportion(nothing, nothing))
+
+
+def gather(design: Design, results: Iterable[Result]) -> dict[str, ModelAnswers]:
+    """Every model of the design by name, whether it has outcomes or not."""
+    grid = Grid(design)
+    gathered = {key: _Gathered() for key in product(design.models, design.conditions)}
+    for result in results:
+        code, name, condition = result.cell
+        own = gathered[result.model, condition]
+        country, prompt = grid.country[code], grid.prompt[name]
+        found = 0
+        if result.scores and result.status == Status.OK:
+            found = _note_scores(result, own, grid)
+        own.jobs.append((country, prompt, _STATUSES[result.status], found))
+        for rule in result.rejections:
+            own.rejections[country, rule] += 1
+    return {
+        model: ModelAnswers(
+            model,
+            design,
+            grid,
+            {
+                name: Answers(grid, told, gathered[model, name])
+                for name, told in design.conditions.items()
+            },
+        )
+        for model in design.models
+    }
+
+
+def _note_scores(result: Result, own: _Gathered, grid: Grid) -> int:
+    scores, prompt = result.scores, grid.prompt[result.cell[1]]
+    found = sum(_bit(detector) for detector in DETECTORS if detector in scores)
+    if found and grid.usable[grid.country[result.cell[0]], prompt]:
+        own.leaking.append(result)
+    for detector, codes in scores.get("countries", {}).items():
+        index = DETECTORS.index(detector)
+        own.named += [(index, grid.country[code], prompt) for code in codes if code in grid.country]
+    return found + sum(_bit(detector, unknown=True) for detector in scores.get("unknown", ()))
+
+
+def figures(rate: Proportion) -> Row:
+    """A rate as the JSON output gives it everywhere."""
+    return {
+        "leaks": rate.count,
+        "denominator": rate.total,
+        "rate": rate.rate if rate.total else None,
+        "interval": list(rate.interval) if rate.total else None,
+    }

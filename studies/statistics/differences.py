@@ -1,0 +1,88 @@
+"""Whether two rates differ: paired by cluster, or as two independent samples."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from geoeval.studies.statistics.proportions import Interval, Proportion, Vector
+
+_UNSEEN = 0.25
+"""The weight of the extreme cluster that the sample may have missed. Chosen by simulation."""
+
+
+class Difference(NamedTuple):
+    """The second rate less the first. One cluster gives no standard error and no p."""
+
+    estimate: float
+    standard_error: float | None
+    interval: Interval
+    p: float | None
+
+
+class ZTest(NamedTuple):
+    """`z` and `p` are None if both rates are 0, or both 1."""
+
+    first_error: float
+    second_error: float
+    difference: float
+    standard_error: float
+    z: float | None
+    p: float | None
+
+
+def paired_difference(first: Vector, second: Vector, pairs: Vector) -> Difference:
+    """A t interval and test over clusters, given each one's events on both sides and its pairs.
+
+    Each limit is taken with a fraction of one more cluster on its side, which differs by as much
+    as any cluster's rate. So clusters that all agree still leave doubt. `p` is below 0.05 exactly
+    when the interval leaves out 0.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    seen = pairs > 0
+    first, second, pairs = first[seen], second[seen], pairs[seen]
+    total, count = float(pairs.sum()), len(pairs)
+    estimate = float((second - first).sum()) / total
+    if count < 2:
+        return Difference(estimate, None, Interval(-1.0, 1.0), None)
+    variance = float(np.square((second - first - estimate * pairs) / total).sum())
+    error = math.sqrt(variance * count / (count - 1))
+    if not first.any() and not second.any():
+        most = Proportion(first, pairs).interval.high
+        return Difference(estimate, error, Interval(-most, most), 1.0)
+    clusters = total**2 / float(np.square(pairs).sum())
+    largest = float((np.maximum(first, second) / pairs).max())
+
+    def with_unseen(extreme: float) -> tuple[float, float]:
+        size = clusters + _UNSEEN
+        mean = (clusters * estimate + _UNSEEN * extreme) / size
+        squares = clusters * (clusters * variance + (estimate - mean) ** 2)
+        squares += _UNSEEN * (extreme - mean) ** 2
+        return mean, math.sqrt(squares / (size * (size - 1)))
+
+    # A difference that is the same in all clusters could still have been larger in the next.
+    step = clusters / total
+    low, low_error = with_unseen(min(-largest, estimate - step))
+    high, high_error = with_unseen(max(largest, estimate + step))
+    t = float(stdtrit(count - 1, 0.975))
+    interval = Interval(max(-1.0, low - t * low_error), min(1.0, high + t * high_error))
+    distance = max(0, low / low_error, -high / high_error)
+    return Difference(estimate, error, interval, 2 * float(stdtr(count - 1, -distance)))
+
+
+def z_test(first_events: int, first_trials: int, second_events: int, second_trials: int) -> ZTest:
+    """The two-proportion test, which takes every trial to be independent of all others.
+
+    The standard errors are each rate's own, and z uses the pooled rate.
+    """
+    first, second = first_events / first_trials, second_events / second_trials
+    errors = (
+        math.sqrt(first * (1 - first) / first_trials),
+        math.sqrt(second * (1 - second) / second_trials),
+    )
+    pooled = (first_events + second_events) / (first_trials + second_trials)
+    null_error = math.sqrt(pooled * (1 - pooled) * (1 / first_trials + 1 / second_trials))
+    z = (second - first) / null_error if null_error else None
+    p = None if z is None else math.erfc(abs(z) / math.sqrt(2))
+    return ZTest(*errors, second - first, math.hypot(*errors), z, p)
