@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import msgspec
 
 from geoeval.models.display import Summary
 from geoeval.models.outcomes import Cell, Result, Status
-from geoeval.studies.base import AnswerOf, Files, Judge, Question, Study
+from geoeval.studies.base import AnswerOf, Files, Judge, Question, Side, Study
 from geoeval.studies.leakage.cautions import cautions
 from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.conflicts import conflicts
@@ -130,21 +130,21 @@ class Leakage(Study):
     def summarise(
         self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
     ) -> Summary:
-        from geoeval.studies.leakage.rates import count_rates
-        from geoeval.studies.leakage.tables import tables
+        from geoeval.studies.leakage import analysis
 
-        run = self._run
-        rates = count_rates(
-            results,
-            models=run.models,
-            conditions=list(self._conditions),
-            planned=self._pairs * repeats,
-            left_out=self._places.left_out,
-            headline=run.detector,
-        )
-        return Summary(
-            data={"detector": run.detector, "window": run.window, "rates": rates},
-            tables=tables(rates, run.detector),
+        return analysis.summarise(self.design, results, repeats, answer_of)
+
+    def outlook(self, repeats: int, share: float) -> Summary:
+        from geoeval.studies.leakage import analysis
+
+        return analysis.outlook(self.design, repeats, share)
+
+    @classmethod
+    def compare(cls, first: Side, second: Side) -> Summary:
+        from geoeval.studies.leakage import analysis
+
+        return analysis.compare(
+            (first, cast(Leakage, first.study).design), (second, cast(Leakage, second.study).design)
         )
 
     def scoring(self) -> dict[str, Any]:
