@@ -41,7 +41,7 @@ def test_each_country_gets_prompts_of_its_own_in_every_condition(prepare):
     assert Counter(country for country, _ in pairs) == dict.fromkeys(CODES, 3)
     assert sorted(prompt for _, prompt in pairs) == sorted(study.design.prompts)
     assert len(study.design.prompts) == 579
-    assert spread([cell[0] for cell in cells(study)[: 7 * 250]], CODES) == 1
+    assert spread([cell[0] for cell in cells(study)[: 7 * 250]], CODES) == 7
 
 
 def test_the_seed_sets_the_deal_and_the_order_of_the_file_does_not(prepare):

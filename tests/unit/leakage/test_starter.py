@@ -1,10 +1,15 @@
 import json
+import re
 import tomllib
 from importlib.resources import files
+from pathlib import Path
 
-from geoeval.studies.leakage.settings import Templates
+import pytest
+
+from geoeval.producer.run_file import read_run_file
+from geoeval.starter import write_starter
 from geoeval.studies.leakage.mentions import find_mentions
-from geoeval.studies.leakage.settings import LeakageSettings
+from geoeval.studies.leakage.settings import LeakageSettings, Templates
 from geoeval.studies.leakage.study import Leakage
 
 RUN = (files(Leakage.starter) / "run.toml").read_text(encoding="utf-8")
@@ -33,3 +38,21 @@ def test_the_templates_in_its_comments_are_the_defaults():
     assert tomllib.loads(commented.replace("\n# ", "\n")) == Templates().model_dump(
         exclude_none=True
     )
+
+
+@pytest.mark.parametrize("other_way", ["control_samples", "prompts_per_country"])
+def test_the_settings_in_its_comments_are_valid(tmp_path, other_way):
+    file = write_starter("leakage", tmp_path)[0]
+    (tmp_path / "indicators.csv").write_text("country,gdp\nKenya,2\nJapan,33\n")
+    text = re.sub(rf"(?m)^# (?!{other_way})(?=\[|\w+ = )", "", RUN)
+    file.write_text(text.replace('conditions = ["none"', 'conditions = ["on_request", "none"'))
+    design = read_run_file(file).study.design
+    assert (len(design.conditions), design.max_rate, len(design.models)) == (8, 0.05, 2)
+
+
+def test_the_own_conditions_example_plans_the_jobs_that_it_says():
+    file = Path(__file__).parents[3] / "examples" / "own-conditions.toml"
+    study = read_run_file(file).study
+    assert f"{study.count('smollm2')} jobs" in file.read_text()
+    assert list(study.design.conditions) == ["none", "plain", "on_request"]
+    assert study.warnings() == []
