@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Sequence
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -107,7 +108,12 @@ class Feeder:
 
     def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> Finding:
         if run.id not in self._feeds:
-            feed = self._feeds[run.id] = RunFeed(connection, self._hub.database, run)
+            try:
+                feed = self._feeds[run.id] = RunFeed(connection, self._hub.database, run)
+            except (msgspec.ValidationError, KeyError) as error:
+                # It must not take the aggregator, and with it every other run, down.
+                reason = f"The aggregator cannot read it ({error}). Upgrade its geoeval."
+                return Finding(state=State.STOPPED, reason=reason, paused=dict.fromkeys(run.lanes))
             for out in self._out.values():
                 if out.ticket.run_id == run.id:
                     feed.lanes[out.ticket.model].open[out.ticket.job_id] = out.ticket

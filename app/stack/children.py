@@ -9,7 +9,8 @@ from pathlib import Path
 
 from geoeval.models.errors import ServiceError
 
-_QUICK_DEATH_S = 3
+_QUICK_DEATH_S = 60
+"""Long enough for an aggregator that first waits out the lease of the one that failed before it."""
 _LARGEST_LOG = 5 << 20
 
 

@@ -141,3 +141,13 @@ def test_doctor_makes_one_call_a_model_only_when_asked(geoeval, endpoint):
     checks = json.loads(geoeval("doctor", file, "--call", "--json", exits=1, MY_KEY="stale").stdout)
     assert [check["verdict"] for check in checks[-2:]] == ["ok", "problem"]
     assert endpoint.calls == 2
+
+
+def test_a_run_that_the_aggregator_cannot_read_holds_up_no_other(geoeval, endpoint, redis):
+    geoeval("submit", geoeval.write(5, name="newer"))
+    geoeval.sql("""UPDATE snapshots SET snapshot = replace(snapshot, '"leakage"', '"weather"')""")
+    geoeval("submit", geoeval.write(5))
+    geoeval.start_fleet(redis, workers=1)
+    geoeval.wait_for("finished")
+    assert "Upgrade" in geoeval.wait_for("stopped", "newer")["reason"]
+    assert endpoint.calls == 5

@@ -106,7 +106,8 @@ class Project:
         return [json.loads(line) for line in (self.folder / "rows.jsonl").read_text().splitlines()]
 
     def sql(self, query, *parameters):
-        with contextlib.closing(sqlite3.connect(self.home / "geoeval.db")) as connection:
+        database = sqlite3.connect(self.home / "geoeval.db", isolation_level=None)
+        with contextlib.closing(database) as connection:
             return connection.execute(query, parameters).fetchall()
 
     def assert_one_outcome_each(self, jobs, name="demo"):
