@@ -60,13 +60,15 @@ def rate_limit(**more):
 class Endpoint:
     """`script` turns each `Request` into a `Response`, and may be replaced at any time."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
+        self._tls = tls
         self.script = lambda request: answer()
         self.requests = []
         self.in_flight = self.most_in_flight = 0
         self._seen = Counter()
         self._socket = socket.create_server(("127.0.0.1", 0), backlog=2048)
-        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
+        self.port = self._socket.getsockname()[1]
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._thread.start()
@@ -95,7 +97,7 @@ class Endpoint:
         app.router.add_post("/{path:.*}", self._handle)
         self._runner = web.AppRunner(app, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
-        await web.SockSite(self._runner, self._socket).start()
+        await web.SockSite(self._runner, self._socket, ssl_context=self._tls).start()
 
     async def _stop(self):
         await self._runner.cleanup()

@@ -17,12 +17,13 @@ def free_port():
 
 
 class RedisServer:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         try:
             self._program = redis_server(print)
         except ServiceError as error:
             missing(str(error))
         self.folder = folder
+        self._options = options
         self._port = free_port()
         self.url = f"redis://127.0.0.1:{self._port}/0"
         self.client = redis.Redis.from_url(self.url, protocol=2)
@@ -32,7 +33,7 @@ class RedisServer:
         """It loads the last dump, if `client.save()` made one."""
         options = ["--port", str(self._port), "--bind", "127.0.0.1", "--save", ""]
         self._process = subprocess.Popen(
-            [self._program, *options, "--rdbcompression", "no"],
+            [self._program, *options, "--rdbcompression", "no", *self._options],
             cwd=self.folder,
             stdout=subprocess.DEVNULL,
         )
