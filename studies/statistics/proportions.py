@@ -71,11 +71,11 @@ class Proportion:
 
     @cached_property
     def count(self) -> int:
-        return round(self.events.sum())
+        return int(self.events.sum())
 
     @cached_property
     def total(self) -> int:
-        return round(self.trials.sum())
+        return int(self.trials.sum())
 
     @property
     def clusters(self) -> int:

@@ -1,4 +1,4 @@
-"""From a leakage run's outcomes to its findings. It imports NumPy, so import it only when needed."""
+"""From a leakage run's outcomes to its findings. It loads NumPy, so import it late."""
 
 from geoeval.studies.leakage.analysis.comparison import compare
 from geoeval.studies.leakage.analysis.forecast import outlook

@@ -113,12 +113,13 @@ def correlation_rows(model: ModelAnswers, by_country: list[Row]) -> list[Row]:
     for row in by_country:
         if row["condition"] in located and row["denominator"]:
             rates[row["country"]].append(Fraction(row["leaks"], row["denominator"]))
-    rows, tests = [], []
+    rows: list[Row] = []
+    tests: list[Row] = []
     for indicator, values in model.design.indicators.items():
         codes = sorted(rates.keys() & values.keys())
         x = np.array([values[code] for code in codes], dtype=float)
         y = np.array([float(sum(rates[code]) / len(rates[code])) for code in codes])
-        row: Row = {
+        row = {
             "model": model.name,
             "indicator": indicator,
             "n": len(codes),

@@ -23,7 +23,7 @@ _CONTEXT = 80
 def prompt_rows(model: ModelAnswers) -> list[Row]:
     """Over the located conditions. The interval's lower end ranks them, so 1 of 1 is not first."""
     located = model.located_rate()
-    rows = []
+    rows: list[Row] = []
     for index in np.flatnonzero(located.events):
         leaks, answers = int(located.events[index]), int(located.trials[index])
         name = model.grid.ids[index]

@@ -37,9 +37,10 @@ def choose(side: Side, design: Design) -> Choice:
     for model, name in product(models, conditions):
         if part == f"{model}:{name}":
             readings[part] = ([model], [name])
-    if not readings:
-        readings = {part: ([model], conditions) for model in models if part == f"{model}:"}
-        readings |= {part: (models, [name]) for name in conditions if part == f":{name}"}
+    if not readings and part.endswith(":") and part[:-1] in models:
+        readings[part] = ([part[:-1]], conditions)
+    if not readings and part.startswith(":") and part[1:] in conditions:
+        readings[part] = (models, [part[1:]])
     if len(readings) == 1:
         return Choice(side.run, f"{side.run}:{part}", *readings.popitem()[1])
     if readings:
