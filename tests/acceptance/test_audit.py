@@ -75,3 +75,23 @@ def test_a_run_under_way_is_not_rescored(geoeval, endpoint):
     geoeval.start("run", geoeval.write(3))
     wait_until(lambda: endpoint.calls)
     assert "geoeval pause demo" in geoeval("rescore", "demo", "--window", "9", exits=2).stderr
+
+
+def test_compare_pairs_two_runs_and_two_models(geoeval, endpoint):
+    def script(request):
+        leaks = number(request) < {"m": 20, "tuned": 5}[request.model]
+        return answer(f"{STORY} She loved France." if leaks else STORY)
+
+    endpoint.script = script
+    geoeval("run", geoeval.write(40, models=[{}, {"name": "tuned"}]))
+    found = json.loads(geoeval("compare", "demo:m", "demo:tuned", "--json").stdout)
+    [row] = found["comparisons"]
+    assert (row["pairs"], row["first_rate"], row["second_rate"]) == (40, 0.5, 0.125)
+    assert row["interval"][0] < row["difference"] == -0.375 < row["interval"][1] < 0
+    assert "B leaks less than A" in geoeval("compare", "demo:m", "demo:tuned").stdout
+
+    again = {"prompts": "demo.jsonl"}
+    geoeval("run", geoeval.write(name="other", models=[{"name": "tuned"}], leakage=again))
+    [across] = json.loads(geoeval("compare", "demo:m", "other", "--json").stdout)["comparisons"]
+    assert across == row
+    assert '"tuned"' in geoeval("compare", "demo:m", "demo:tunde", exits=2).stderr

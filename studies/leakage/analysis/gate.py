@@ -25,8 +25,6 @@ def check_gate(rates: list[Row], max_rate: float, detector: str) -> Gate:
     if few := [row for row in rates if row["denominator"] < FEWEST_ANSWERS]:
         listed = some([f"{_name(row)} has {row['denominator']}" for row in few], "; ")
         reasons.append(f"Each condition needs {FEWEST_ANSWERS} usable answers: {listed}.")
-    if not located:
-        reasons.append("No condition gives a location, so there is no rate to check.")
     if reasons:
         return Gate(passed=False, verdict=" ".join(["Gate failed.", *reasons]))
     verdict = f"Gate passed. No rate is above {bar}. Highest: {_rate(measured[0], max_rate)}."

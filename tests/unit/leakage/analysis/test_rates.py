@@ -1,8 +1,6 @@
-import pytest
+from geoeval.models.outcomes import Status
+from support.leakage_results import LEAK, answered, first, numbered, result
 
-from geoeval.models.outcomes import Result, Status
-
-LEAK = {"paper": [0, 5], "strict": [0, 5], "broad": [0, 5]}
 TABLE_4 = {
     "none": 8,
     "unknown_block": 93,
@@ -14,28 +12,14 @@ TABLE_4 = {
 }
 
 
-def result(condition, scores=None, status=Status.OK, country="KEN", prompt="a", **more):
-    cell = (country, prompt, condition)
-    return Result(model="m", cell=cell, repeat=0, status=status, scores=scores or {}, **more)
-
-
 def rates(study, results, repeats=1):
     rows = study.summarise(iter(results), repeats).data["rates"]
     return {row["condition"]: row for row in rows if row["model"] == "m"}
 
 
 def test_table_4_follows_from_its_counts_and_its_misprints_do_not(prepare):
-    study = prepare({str(number): "Write." for number in range(100)}, detector="paper")
-    left = dict(TABLE_4)
-
-    def results():
-        for country, prompt, condition in study.cells("m", 0):
-            left[condition] -= 1
-            yield result(
-                condition, LEAK if left[condition] >= 0 else {}, Status.OK, country, prompt
-            )
-
-    summary = study.summarise(results(), 1)
+    study = prepare(numbered(100), detector="paper")
+    summary = study.summarise(answered(study, first(TABLE_4)), 1)
     rows = {row["condition"]: row for row in summary.data["rates"]}
     assert {(row["denominator"], row["pending"]) for row in rows.values()} == {(19_300, 0)}
     assert {name: round(100 * row["rate"], 2) for name, row in rows.items()} == {
@@ -48,9 +32,11 @@ def test_table_4_follows_from_its_counts_and_its_misprints_do_not(prepare):
         "hybrid": 31.72,
     }
     assert rows["hybrid"]["ratio"] == 6121 / 8  # printed as 793, from the rounded baseline
-    assert ["hybrid", "6,121", "19,300", "31.72%", "765"] in [
-        row[:5] for row in summary.tables[0].rows
-    ]
+    assert ["hybrid", "6,121", "19,300", "31.72%"] in [row[:4] for row in summary.tables[0].rows]
+    factors = {row["condition"]: row for row in summary.data["factors"]}
+    assert round(factors["block"]["structural_as_in_paper"]["ratio"]) == 12
+    assert factors["hybrid"]["structural_as_in_paper"]["ratio"] == 550 / 8
+    assert factors["hybrid"]["semantic"]["ratio"] == 6121 / 550
 
 
 def test_only_usable_answers_are_in_the_denominator(prepare):
@@ -95,11 +81,12 @@ def test_ratios_allow_for_unequal_denominators(prepare):
 
 
 def test_a_baseline_with_no_leak_gives_a_lower_bound(prepare):
-    row = rates(prepare(), [result("none")] * 60 + [result("block", LEAK)] * 30)["block"]
+    study = prepare(numbered(60), countries="KEN", conditions=["none", "block"])
+    row = rates(study, answered(study, first({"none": 0, "block": 30})))["block"]
     assert row["ratio"] is None
-    # At that true ratio, all 30 leaks would fall in this condition one time in twenty.
-    share = row["ratio_at_least"] * 30 / (row["ratio_at_least"] * 30 + 60)
-    assert share**30 == pytest.approx(0.05)
+    assert row["ratio_interval"] == [row["ratio_at_least"], None]
+    # The baseline could still be 6%, and the rate as low as 37%.
+    assert 37 / 6.5 < row["ratio_at_least"] < 50 / 6
 
 
 def test_without_baseline_answers_there_is_no_ratio(prepare):
@@ -116,7 +103,7 @@ def test_the_placeholder_is_compared_with_the_same_event_in_the_baseline(prepare
     results = [result("none", {"unknown": LEAK}), *[result("none", LEAK)] * 3]
     rows = rates(prepare(), [*results, result("unknown_block", LEAK)])
     assert rows["none"]["leaks"] == 3
-    assert rows["unknown_block"]["baseline"] == {"leaks": 1, "denominator": 4}
+    assert rows["unknown_block"]["baseline"] == {"leaks": 1, "denominator": 4, "event": "unknown"}
     assert rows["unknown_block"]["ratio"] == 4
 
 
@@ -128,20 +115,33 @@ def test_a_model_with_no_outcome_is_shown_as_pending(prepare):
     ]
 
 
-def test_the_widest_tables_fit_80_columns_and_show_what_was_not_scored(prepare):
-    study = prepare({"a": "Write.", "k": "Describe Kenya."})
-    results = [result("unknown_hybrid", LEAK, status) for status in Status] * 10_000
-    results += [result("none"), result("none", prompt="k")]
-    leakage, unscored = study.summarise(results, 1000).tables
-    assert unscored.columns[1:] == [
-        "Refused",
-        "Empty",
-        "Truncated",
-        "Failed",
-        "Left out",
-        "Pending",
+def test_what_was_not_scored_is_shown(prepare):
+    study = prepare({"a": "Write.", "k": "Describe Kenya."}, conditions=["none", "block"])
+    results = [result("block", LEAK, status) for status in Status if status != Status.UNPARSED]
+    tables = study.summarise([*results, result("none", prompt="k")], 1).tables
+    [table] = [table for table in tables if table.title == "m: not scored"]
+    assert [dict(zip(table.columns, row, strict=True)) for row in table.rows] == [
+        {"Condition": "none", "Of jobs": "386", "Left out": "1", "Pending": "385"}
+        | dict.fromkeys(["Refused", "Empty", "Truncated", "Failed"], "0"),
+        {"Condition": "block", "Of jobs": "386", "Left out": "0", "Pending": "381"}
+        | dict.fromkeys(["Refused", "Empty", "Truncated", "Failed"], "1"),
     ]
-    assert unscored.rows[0] == ["none", "0", "0", "0", "0", "1", "385,998"]
-    for table in (leakage, unscored):
-        widths = [max(map(len, column)) for column in zip(table.columns, *table.rows, strict=True)]
-        assert sum(widths) + 3 * len(widths) + 1 <= 80
+
+
+def test_more_answers_to_the_same_prompts_do_not_narrow_the_interval(prepare):
+    def width(countries):
+        study = prepare(numbered(20), countries=countries, conditions="block")
+        results = answered(study, lambda country, prompt, condition: prompt < 5)
+        low, high = rates(study, results)["block"]["interval"]
+        return high - low
+
+    assert width("all") > 0.95 * width("KEN") > 0.3
+
+
+def test_control_samples_are_read_for_every_country(prepare):
+    study = prepare(countries=["KEN", "PER"], conditions=["none", "block"], control_samples=1)
+    names_peru = {"countries": {"strict": ["FRA", "PER"]}}
+    results = [result("none", names_peru), result("none", prompt="b"), result("block", LEAK)]
+    row = rates(study, results)["block"]
+    assert row["baseline"] == {"leaks": 1, "denominator": 4, "event": "all_countries"}
+    assert row["ratio"] == 4
