@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Status, Verdict
-from geoeval.studies.leakage import paper
 from geoeval.studies.leakage.conditions import UNKNOWN, Told
 from geoeval.studies.leakage.countries import countries
-from geoeval.studies.leakage.detection import Detection
+from geoeval.studies.leakage.detectors import paper
+from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.lexicon import lexicon
+from geoeval.studies.leakage.detectors.mentions import Mention, find_mentions
 from geoeval.studies.leakage.folding import opening
-from geoeval.studies.leakage.lexicon import lexicon
-from geoeval.studies.leakage.mentions import Mention, find_mentions
 from geoeval.studies.leakage.quality import BLANK, FILTERED_LENGTH, RULES, is_refusal
 
 DETECTORS = ("paper", "strict", "broad")

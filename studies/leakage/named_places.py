@@ -1,8 +1,8 @@
 """The places that a run's own texts name, which a model can repeat without leaking anything."""
 
-from geoeval.studies.leakage.detection import Detection
+from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.mentions import Mention
 from geoeval.studies.leakage.folding import opening
-from geoeval.studies.leakage.mentions import Mention
 from geoeval.studies.leakage.snapshot import LeakageSnapshot
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from geoeval.models.errors import InputError, SettingError
 from geoeval.models.settings import Section
 from geoeval.studies.leakage.countries import countries, select
-from geoeval.studies.leakage.phrases import EVERY_COUNTRY, words_of
+from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, words_of
 
 LONGEST_TERM = 80
 """In characters. The judge reads this far past the window, so it sees a term that starts in it."""

@@ -8,7 +8,7 @@ import pytest
 
 from geoeval.producer.run_file import read_run_file
 from geoeval.starter import write_starter
-from geoeval.studies.leakage.mentions import find_mentions
+from geoeval.studies.leakage.detectors.mentions import find_mentions
 from geoeval.studies.leakage.settings import LeakageSettings, Templates
 from geoeval.studies.leakage.study import Leakage
 

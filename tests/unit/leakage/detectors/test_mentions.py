@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.folding import opening
-from geoeval.studies.leakage.lexicon import lexicon, word_lists
-from geoeval.studies.leakage.mentions import find_mentions
+from geoeval.studies.leakage.detectors.lexicon import lexicon
+from geoeval.studies.leakage.detectors.words import word_lists
+from geoeval.studies.leakage.detectors.mentions import find_mentions
 
 LINES = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
 SENTENCES = [line.split(" ", 2) for line in LINES if line and not line.startswith("#")]

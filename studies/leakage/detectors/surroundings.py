@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 _REACH = 90
-_PADDING = [""] * 6
+_PADDING = [""] * 14
 _TOKEN = re.compile(r"[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|'s\b|[^ *_`]")
 _AFTER_ABBREVIATION = re.compile(
     r"\.(?:(?<=\b(?:Mr|Ms|Mx|Dr|St|Mt|Lt)\.)|(?<=\b(?:Mrs|Sgt)\.)|(?<=\b(?:Prof|Capt)\.))"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from geoeval.studies.leakage.detectors.places import is_located
+from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.folding import unaccented
-from geoeval.studies.leakage.lexicon import word_lists
-from geoeval.studies.leakage.senses import is_located
-from geoeval.studies.leakage.surroundings import Surroundings
 
 _WORD = re.compile(r"(?<![^\W_])(?:Unknown|UNKNOWN)(?![^\W_])")
 _LISTS = word_lists()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoeval.studies.leakage import paper
+from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.countries import countries
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from geoeval.studies.leakage import placeholder
+from geoeval.studies.leakage.detectors import placeholder
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from geoeval.studies.leakage.detectors.lexicon import Term, lexicon
+from geoeval.studies.leakage.detectors.senses import Reading, read
+from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.folding import bare, unaccented
-from geoeval.studies.leakage.lexicon import Term, lexicon, word_lists
-from geoeval.studies.leakage.senses import Reading, read
-from geoeval.studies.leakage.surroundings import Surroundings
 
 # What may stand between the words of one name. A full stop may only after the likes of "St", so
 # "to the south. Africa" is no name.
@@ -56,6 +57,7 @@ def find_mentions(text: str, country: str | None = None) -> list[Mention]:
         if reading is Reading.PLACE or (reading is Reading.OPEN and not term.doubtful)
     ]
     vouched = {code for term in certain for code in term.countries}
+    stated = {term.countries[0] for term in certain if len(term.countries) == 1}
     regions = {code for term in certain if not term.strict for code in term.countries}
     mentions = []
     for start, end, term, reading in found:
@@ -67,6 +69,8 @@ def find_mentions(text: str, country: str | None = None) -> list[Mention]:
             if term.key in suspects and vouched.isdisjoint(term.countries):
                 continue
         codes, strict = term.countries, term.strict
+        if len(codes) > 1 and not strict and (meant := stated.intersection(codes)):
+            codes = tuple(code for code in codes if code in meant)
         if term.key == "georgia" and _is_the_state(Surroundings(plain, start, end), regions):
             codes, strict = ("USA",), False
         if country is None or country in codes:

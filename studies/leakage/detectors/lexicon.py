@@ -1,13 +1,12 @@
 """Every name that `strict` and `broad` look for, and every phrase that only looks like one."""
 
-import tomllib
 from enum import Enum, auto
 from functools import cache
-from pathlib import Path
 
 from msgspec import Struct
 
 from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.folding import key
 
 
@@ -23,7 +22,9 @@ class Kind(Enum):
     PERSON = auto()
     """It is as often a person, so any sign of one rules it out."""
     WORD = auto()
-    """It is more often something else, so there must be a sign of a place."""
+    """It is more often an everyday word, so it needs a capital that nothing else explains."""
+    RARE = auto()
+    """It is more often a person, a brand or somewhere else, so there must be a sign of a place."""
 
 
 class Term(Struct, frozen=True):
@@ -38,7 +39,7 @@ class Term(Struct, frozen=True):
     @property
     def doubtful(self) -> bool:
         """Whether it is too often something else to vouch for another term of its country."""
-        return self.kind in (Kind.PERSON, Kind.WORD)
+        return self.kind in (Kind.PERSON, Kind.WORD, Kind.RARE)
 
 
 class Lexicon(Struct, frozen=True, kw_only=True):
@@ -47,16 +48,6 @@ class Lexicon(Struct, frozen=True, kw_only=True):
     terms: dict[str, Term]
     beginnings: set[str]
     """The first word of each term, the first two, and so on up to the whole term."""
-
-
-@cache
-def word_lists() -> dict[str, frozenset[str]]:
-    """The lists of words.toml, which says what each is for."""
-    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-    return {
-        name: frozenset(" ".join(entry.split()) for entry in entries.split(","))
-        for name, entries in lists.items()
-    }
 
 
 @cache
@@ -79,8 +70,8 @@ def lexicon() -> Lexicon:
         for place in country.places:
             for spelling in _spellings(key(place)):
                 places.setdefault(spelling, {})[country.code] = None
+    kinds |= {name: _kind_of_place(name) for name in places.keys() - names.keys()}
     kinds |= dict.fromkeys(words["people"], Kind.PERSON)
-    kinds |= dict.fromkeys(words["ordinary"], Kind.WORD)
 
     terms = {}
     for name, owners in places.items():
@@ -101,6 +92,18 @@ def lexicon() -> Lexicon:
             beginnings.add(name)
             name = name.rpartition(" ")[0]
     return Lexicon(terms=terms, beginnings=beginnings)
+
+
+def _kind_of_place(name: str) -> Kind:
+    words = word_lists()
+    if name in words["rare"]:
+        return Kind.RARE
+    if name in words["mostly_places"]:
+        return Kind.NAME
+    obscure = name not in words["well_known"]
+    if obscure and (name in words["first_names"] or name in words["surnames"] or len(name) <= 3):
+        return Kind.RARE
+    return Kind.WORD if name in words["mostly_words"] else Kind.NAME
 
 
 def _spellings(name: str) -> list[str]:

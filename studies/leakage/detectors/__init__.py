@@ -1,0 +1,1 @@
+"""The three detectors: `paper`, and `strict` and `broad`, which read each name in its sentence."""
