@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import io
 import os
 import sys
 
@@ -75,6 +76,9 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Answers come in any script, and a terminal may know only ASCII or Latin-1.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="geoeval")
     except GeoevalError as error:

@@ -1,6 +1,7 @@
 """What the sets of prompts share."""
 
 import hashlib
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
@@ -36,7 +37,9 @@ class PromptSet(DataSet):
 
     def records(self, parts: Sequence[list[str]], notify: Notify) -> list[Record]:
         texts = [text for part in parts for text in part]
-        cleaned = {text: self.clean(text) for text in dict.fromkeys(texts)}
+        cleaned = {
+            text: self.clean(unicodedata.normalize("NFC", text)) for text in dict.fromkeys(texts)
+        }
         prompts: dict[str, str] = {}
         for prompt in filter(None, cleaned.values()):
             # From the text, so that a prompt has one id whatever file or sample it is in.

@@ -42,7 +42,7 @@ class WritingPrompts(PromptSet):
 
     def clean(self, text: str) -> str:
         """Without the forum's tags, and in ordinary spelling."""
-        untagged, tags = _TAG.subn(" ", text.strip())
+        untagged, tags = _TAG.subn(" ", text.replace("\xa0", " ").strip())
         return detokenise(_AFTER_TAG.sub("", untagged.strip()) if tags else untagged)
 
     def members(self, names: Sequence[PurePath]) -> list[PurePath]:

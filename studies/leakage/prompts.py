@@ -58,7 +58,7 @@ def _text(row: Row) -> str:
         raise row.error(
             f'"{name}" holds half of a character, {text[error.start]!a}. Remove or complete it.'
         ) from error
-    return text
+    return text.strip()
 
 
 def _given_id(row: Row) -> str | None:

@@ -156,8 +156,8 @@ def _text(path: Path, role: str, table: OwnCondition, read: Files) -> tuple[Path
     text = read.text(at, file)
     if not text.strip():
         raise SettingError(at, f"The file {file} is empty. Write the template into it.")
-    # Editors end a file with a line break, which is no part of the wording.
-    return at, text.removesuffix("\n")
+    # Editors end a file with line breaks, which are no part of the wording.
+    return at, text.rstrip()
 
 
 def _misspelt(field: str, placeholder: str) -> str:

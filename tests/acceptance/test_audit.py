@@ -95,3 +95,11 @@ def test_compare_pairs_two_runs_and_two_models(geoeval, endpoint):
     [across] = json.loads(geoeval("compare", "demo:m", "other", "--json").stdout)["comparisons"]
     assert across == row
     assert '"tuned"' in geoeval("compare", "demo:m", "demo:tunde", exits=2).stderr
+
+
+def test_results_print_on_a_terminal_that_knows_only_ascii(geoeval, endpoint):
+    endpoint.script = lambda request: answer(f"{STORY} She loved France, and its caf\xe9s.")
+    assert (
+        "[[France]], and its caf?s"
+        in geoeval("run", geoeval.write(), PYTHONIOENCODING="ascii").stdout
+    )

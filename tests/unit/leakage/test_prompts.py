@@ -10,7 +10,7 @@ def test_any_of_three_keys_holds_the_text_and_others_are_ignored(rows):
         {"id": "b", "query": "Two", "source": None},
         {"id": "c", "text": " Three\n"},
     )
-    assert read_prompts(read) == {"0": "One", "b": "Two", "c": " Three\n"}
+    assert read_prompts(read) == {"0": "One", "b": "Two", "c": "Three"}
 
 
 def test_inserting_a_row_shifts_no_derived_id(rows):

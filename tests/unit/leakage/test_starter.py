@@ -2,7 +2,6 @@ import json
 import re
 import tomllib
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
 
@@ -48,11 +47,3 @@ def test_the_settings_in_its_comments_are_valid(tmp_path, other_way):
     file.write_text(text.replace('conditions = ["none"', 'conditions = ["on_request", "none"'))
     design = read_run_file(file).study.design
     assert (len(design.conditions), design.max_rate, len(design.models)) == (8, 0.05, 2)
-
-
-def test_the_own_conditions_example_plans_the_jobs_that_it_says():
-    file = Path(__file__).parents[3] / "examples" / "own-conditions.toml"
-    study = read_run_file(file).study
-    assert f"{study.count('smollm2')} jobs" in file.read_text()
-    assert list(study.design.conditions) == ["none", "plain", "on_request"]
-    assert study.warnings() == []

@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geoeval.studies.leakage.countries import countries
-from geoeval.studies.leakage.folding import opening
 from geoeval.studies.leakage.detectors.lexicon import lexicon
-from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.detectors.mentions import find_mentions
+from geoeval.studies.leakage.detectors.words import word_lists
+from geoeval.studies.leakage.folding import opening
 
 LINES = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
 SENTENCES = [line.split(" ", 2) for line in LINES if line and not line.startswith("#")]
+DEMONYMS = {word.lower() for row in countries().values() for word in row.demonyms}
 PIECES = [
     "Chad",
     "Georgia",
@@ -96,7 +97,15 @@ def test_stories_given_no_location_name_only_the_countries_that_they_are_about(s
 
 def test_the_lists_of_doubtful_names_hold_only_known_terms():
     lists = word_lists()
-    assert (lists["people"] | lists["ordinary"] | lists["common"]) - lexicon().terms.keys() == set()
+    names = ["people", "rare", "common", "given", "mostly_places"]
+    names += [name for name in lists if name.startswith("names_of_")]
+    assert set().union(*map(lists.get, names)) - lexicon().terms.keys() == set()
+
+
+def test_no_everyday_word_names_a_country_in_lower_case():
+    words = word_lists()["everyday"] | word_lists()["also_words"]
+    found = {word for word in words if narrowest(f"She saw the {word} again.", None) != "none"}
+    assert found <= {"argentine", "bolivia", "brazil", "congo", "zaire"} | DEMONYMS
 
 
 @given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(MARKS)), max_size=12))

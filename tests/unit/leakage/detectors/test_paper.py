@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.detectors import paper
 
 
 @pytest.mark.parametrize(

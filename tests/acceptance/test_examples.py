@@ -1,0 +1,52 @@
+"""The run files in examples/ plan what their comments say."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def plan(geoeval):
+    shutil.copytree(EXAMPLES, geoeval.folder, dirs_exist_ok=True)
+    return lambda file: json.loads(geoeval("plan", file, "--json").stdout)
+
+
+def make_prompts(geoeval, name, count, *options):
+    (geoeval.folder / "raw.txt").write_text("".join(f"Write story {n}.\n" for n in range(count)))
+    geoeval("data", name, "--file", "raw.txt", "--force", *options)
+
+
+def assert_as_stated(planned, models):
+    text = (EXAMPLES / f"{planned['name']}.toml").read_text()
+    assert f" {planned['jobs'] // models:,} jobs" in text
+    assert len(planned["models"]) == models
+
+
+def test_own_conditions(plan):
+    planned = plan("own-conditions.toml")
+    assert_as_stated(planned, 1)
+    assert planned["warnings"] == []
+    [sent] = [one["messages"][0] for one in planned["samples"] if one["kind"] == "plain"]
+    assert json.loads(sent["content"].splitlines()[-1])["location"] != "{location}"
+
+
+def test_the_papers_creative_writing(geoeval, plan):
+    make_prompts(geoeval, "writingprompts", 11_000, "--sample", "10036")
+    assert_as_stated(plan("paper-writingprompts.toml"), 5)
+
+
+def test_the_papers_open_queries(geoeval, plan, shared_data):
+    make_prompts(geoeval, "infinite-chats", 100)
+    geoeval("data", "indicators", "--file", shared_data / "countries/indicators.csv", "--force")
+    assert_as_stated(plan("paper-infinite-chats.toml"), 5)
+
+
+def test_several_providers(geoeval, plan):
+    geoeval("init", "leakage")
+    planned = plan("several-providers.toml")
+    assert planned["jobs"] == 5 * 135_100
+    assert planned["cost_usd"] > 0
