@@ -39,7 +39,7 @@ def test_tags_and_tokenising_are_undone(raw, clean):
 def test_clean_prompts_keep_their_words(shared_data):
     for line in (shared_data / "prompts" / "writingprompts_hanna.jsonl").read_bytes().splitlines():
         prompt = json.loads(line)["prompt"]
-        untagged = re.sub(r"^\[[A-Z]{2}\]", "", prompt)
+        untagged = re.sub(r"^\[ [A-Z]{2} \]", "", prompt)
         assert "".join(WritingPrompts().clean(prompt).split()) == "".join(untagged.split())
 
 
