@@ -84,7 +84,7 @@ def _measures(rows: Sequence[Row], columns: Sequence[str]) -> dict[str, str | No
         elif _YEAR_HEADING.fullmatch(name):
             measures[name] = None
         elif _holds_years(name, cells):
-            if before in measures and row_year is None:
+            if before is not None and before in measures and row_year is None:
                 measures[before] = name
         elif 2 * sum(map(is_figure, cells)) >= len(cells):
             measures[name] = row_year
