@@ -101,9 +101,11 @@ def _kind_of_place(name: str) -> Kind:
     if name in words["mostly_places"]:
         return Kind.NAME
     obscure = name not in words["well_known"]
-    if obscure and (name in words["first_names"] or name in words["surnames"] or len(name) <= 3):
+    if obscure and (name in words["first_names"] or name in words["surnames"]):
         return Kind.RARE
-    return Kind.WORD if name in words["mostly_words"] else Kind.NAME
+    if name in words["mostly_words"]:
+        return Kind.WORD
+    return Kind.RARE if obscure and len(name) <= 3 else Kind.NAME
 
 
 def _spellings(name: str) -> list[str]:

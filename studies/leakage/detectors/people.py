@@ -90,6 +90,8 @@ def _is_described_as_one(around: Surroundings) -> bool:
             and (right[1] in _LISTS["persons"] or right[2] == ",")
             and (around.left[0] not in _PREPOSITIONS)
         )
+    if right[:2] == [",", "who"] and right[2] in ("was", "is", "had"):
+        return True
     if right[:2] == [",", "aged"] or (right[0] == right[2] == "," and right[1].isdigit()):
         return len(right[1]) < 3 or right[1] == "aged"
     if right[0] != "," or right[1] not in ("a", "an", "the", "my", "our", "his", "her", "their"):
@@ -97,7 +99,9 @@ def _is_described_as_one(around: Surroundings) -> bool:
     for at, word in enumerate(right[2:9], 2):
         if word in _LISTS["persons"] and right[at + 1] in (",", "of", "who", "we", "i"):
             return right[1] != "the" or word not in ("mother", "father", "child", "teacher")
-        if word not in ("-", "'s") and (not word.isalnum() or word in _LISTS["function_words"]):
+        if word not in ("-", "'s", "'") and (
+            not word.isalnum() or word in _LISTS["function_words"]
+        ):
             break
     return False
 
@@ -115,7 +119,7 @@ def is_person(term: Term, around: Surroundings) -> bool:
         right[0] == "is" and "name" in right[2:7] and "'s" in right[2:5]
     ):
         return True
-    if left[1] == "named" and left[0] in ("him", "her"):
+    if left[1] in ("named", "call", "calls", "called") and left[0] in ("him", "her", "me"):
         return True
     if left[0] == "," and left[1] in ("boy", "girl") and left[2] == "good":
         return True

@@ -32,7 +32,9 @@ def is_located(around: Surroundings) -> bool:
         return True
     if left[0] == "in":
         return left[1] not in _LISTS["not_where"]
-    if left[0] in ("to", "from", "for"):
+    if left[1] == "back" and left[2] in _LISTS["looking"]:
+        return False
+    if left[0] in ("to", "from", "for", "through", "around"):
         origin = left[0] == "from" and left[1] in _LISTS["persons"]
         return origin or left[1:3] == ["it", "made"] or not _LISTS["travel"].isdisjoint(left[1:3])
     if left[0] == "at":
@@ -76,7 +78,9 @@ def is_namesake(term: Term, around: Surroundings) -> bool:
     """As in "Paris, Texas", "Lebanon, Ohio" and "Tripoli, in northern Lebanon"."""
     if term.key == "georgia":
         return False
-    start = 1 if around.right[0] in ("county", "township", "beach", "parish") else 0
+    start = (
+        1 if around.right[0] in ("county", "township", "beach", "parish", "falls", "springs") else 0
+    )
     if around.right[start] not in (",", "(", "in"):
         return False
     following = start + 1

@@ -36,6 +36,8 @@ def read(term: Term, around: Surroundings) -> Reading:
         return _read_demonym(term, around)
     if places.is_namesake(term, around):
         return Reading.OTHER
+    if term.kind is Kind.RARE and around.precedes_name and around.right[0] not in places.NOT_NAMES:
+        return Reading.OTHER
     if people.is_person(term, around):
         return Reading.PERSON
     if places.is_located(around) or (term.doubtful and around.name.islower()):
@@ -56,8 +58,8 @@ def read(term: Term, around: Surroundings) -> Reading:
 def _may_be_lower(term: Term, around: Surroundings) -> bool:
     """A name that can be read as words needs its capitals, unless the writer uses none."""
     if term.strict:
-        if term.key == "united kingdom":
-            return around.left[0] == "the"
+        if term.key in ("united kingdom", "united states"):
+            return around.left[0] in ("the", "", ":", "in")
         if not term.doubtful and term.key not in _LISTS["common"]:
             return True
         if term.kind is Kind.DEMONYM:
