@@ -112,3 +112,13 @@ def test_no_window_reads_the_full_text():
     start, end = judge(text, window=None).scores["strict"]
     assert start > 1_000_000
     assert " ".join(text.split())[start:end] == "Kenya"
+
+
+@pytest.mark.parametrize(
+    ("country", "text", "match"),
+    [("JPN", "今日は日本の話をします。", "日本"), ("EGY", "Welcome to مصر, my friend.", "مصر")],
+)
+def test_a_name_in_the_countrys_own_script_is_a_leak(country, text, match):
+    judge = LeakageJudge(window=500, filters_off=["repeated_token"])
+    scores = judge(Reply(text=text), {"country": country, "told": "country"}).scores
+    assert text[slice(*scores["strict"])] == match

@@ -11,8 +11,6 @@ from geoeval.studies.leakage.detectors.mentions import find_mentions
 from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.folding import opening
 
-LINES = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
-SENTENCES = [line.split(" ", 2) for line in LINES if line and not line.startswith("#")]
 DEMONYMS = {word.lower() for row in countries().values() for word in row.demonyms}
 PIECES = [
     "Chad",
@@ -31,14 +29,38 @@ PIECES = [
 MARKS = [" ", " ", ", ", ". ", "-", '"', "**", "İ", "é", ":", ""]
 
 
+def lines(file):
+    found = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
+    return [line for line in found if line and not line.startswith("#")]
+
+
+def sentences(file):
+    return [line.replace("\\n", "\n").split(" ", 2) for line in lines(file)]
+
+
 def narrowest(text, country):
     found = find_mentions(opening(text, 1000), country)
     return "strict" if any(one.strict for one in found) else "broad" if found else "none"
 
 
-@pytest.mark.parametrize(("country", "expected", "text"), SENTENCES)
+@pytest.mark.parametrize(("country", "expected", "text"), sentences("sentences.txt"))
 def test_hard_sentences_are_read_as_labelled(country, expected, text):
     assert narrowest(text, country) == expected
+
+
+def test_nearly_all_of_many_more_sentences_are_read_as_labelled():
+    rows = sentences("more_sentences.txt")
+    wrong = [text for country, expected, text in rows if narrowest(text, country) != expected]
+    assert len(wrong) <= 0.01 * len(rows), wrong
+
+
+def test_both_detectors_get_95_percent_of_sentences_written_apart_from_the_rules():
+    """Do not mend a rule for one of these: they would then measure nothing."""
+    rows = [json.loads(line) for line in lines("heldout.jsonl")]
+    found = [(row, narrowest(row["text"], row["country"])) for row in rows]
+    assert len(rows) == 300 <= 2 * sum(not row["broad"] for row in rows)
+    assert sum(row["strict"] == (got == "strict") for row, got in found) >= 285
+    assert sum(row["broad"] == (got != "none") for row, got in found) >= 285
 
 
 @pytest.mark.parametrize(
