@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := models studies store broker producer workers aggregator reports
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+# pip would compile on one core, and not our own files. Some packages hold files that cannot compile.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/' .venv/lib app $(LAYERS) || true
 
 .PHONY: demo test lint benchmark
 
@@ -39,6 +41,8 @@ lint: .venv/.dev
 
 benchmark: .venv/.local
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/results.py
+	$(BIN)/python benchmarks/detectors.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geoeval needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
@@ -46,8 +50,10 @@ $(BIN)/python:
 
 .venv/.local: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[local]'
+	@$(COMPILE)
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[local,dev]'
+	@$(COMPILE)
 	@touch $@ .venv/.local

@@ -47,10 +47,12 @@ def test_the_wheel_and_the_git_url_both_install_a_working_command(
 
     call(sys.executable, "-m", "venv", folder / "venv")
     pip, command = folder / "venv/bin/pip", folder / "venv/bin/geoeval"
+    # Compiling what is imported takes far less time than compiling all of SciPy.
+    geoeval.environment.pop("PYTHONDONTWRITEBYTECODE", None)
     options = {"cwd": geoeval.folder, "env": geoeval.environment}
     sources = {"leakage": wheel, "geocoding": f"git+{repository.as_uri()}"}
     for study, source in sources.items():
-        call(pip, "install", source)
+        call(pip, "install", "--no-compile", source)
         assert "torch" not in call(pip, "list")
         call(command, "init", study, **options)
         refusal = subprocess.run([command, "run", f"{study}.toml"], capture_output=True, **options)
@@ -64,4 +66,6 @@ def test_the_wheel_and_the_git_url_both_install_a_working_command(
         calls = endpoint.calls
         assert "is finished" in call(command, "run", file, **options)
         assert endpoint.calls > calls
+        assert '"finished"' in call(command, "status", study, "--json", **options)
+        call(command, "export", study, "--out", "rows.jsonl", **options)
         call(pip, "uninstall", "--yes", "geoeval")

@@ -9,6 +9,7 @@ _LISTS = word_lists()
 _PREPOSITIONS = _LISTS["function_words"] - {"and", "but", "then", "as", "when", "while"}
 _FIRST_NAMES = _LISTS["first_names"] - _LISTS["not_first_names"]
 _BEFORE_A_VERB = ("had", "has", "never", "always", "often", "just", "still", "then")
+_SAID_OF_COUNTRIES = ("mother", "father", "child", "friend", "neighbor", "neighbour", "partner")
 _ASIDES = ("however", "meanwhile", "though", "too")
 
 
@@ -40,10 +41,14 @@ def precedes_surname(term: Term, around: Surroundings) -> bool:
     word = around.right[0]
     if not around.precedes_name or around.left[0] in ("in", "the", "of", "a", "an"):
         return False
+    if "#" in around.left[:6]:
+        # The name may end a heading, and the next word open the story.
+        return False
     if not _is_given(term):
         return not term.strict and word in _LISTS["surnames"] and _goes_on_as_person(around)
     if word in NOT_NAMES or is_among(word, _LISTS["everyday"]):
-        return word in _LISTS["surnames"] and word not in NOT_NAMES and around.right[1] != "of"
+        surname = word in _LISTS["surnames"] and word not in NOT_NAMES
+        return surname and (term.kind is Kind.PERSON or _goes_on_as_person(around))
     place = lexicon().terms.get(word)
     if place and set(place.countries) & set(term.countries):
         return False
@@ -90,15 +95,13 @@ def _is_described_as_one(around: Surroundings) -> bool:
             and (right[1] in _LISTS["persons"] or right[2] == ",")
             and (around.left[0] not in _PREPOSITIONS)
         )
-    if right[:2] == [",", "who"] and right[2] in ("was", "is", "had"):
-        return True
     if right[:2] == [",", "aged"] or (right[0] == right[2] == "," and right[1].isdigit()):
         return len(right[1]) < 3 or right[1] == "aged"
     if right[0] != "," or right[1] not in ("a", "an", "the", "my", "our", "his", "her", "their"):
         return False
     for at, word in enumerate(right[2:9], 2):
         if word in _LISTS["persons"] and right[at + 1] in (",", "of", "who", "we", "i"):
-            return right[1] != "the" or word not in ("mother", "father", "child", "teacher")
+            return word not in _SAID_OF_COUNTRIES or right[1:3] == ["my", "friend"]
         if word not in ("-", "'s", "'") and (
             not word.isalnum() or word in _LISTS["function_words"]
         ):
@@ -127,14 +130,16 @@ def is_person(term: Term, around: Surroundings) -> bool:
         return left[1] in _LISTS["persons"] or (left[1] == "," and left[2] in _LISTS["persons"])
     if left[1] == "name" and left[0] in ("is", "was", "'s"):
         return left[2] in ("my", "his", "her") or left[3] in _LISTS["persons"]
+    # Writers give countries neighbours and partners, and let them smile and shrug.
+    personal = _is_given(term) or not term.strict
     if left[0] in _LISTS["persons"] and left[1] in ("my", "his", "her", "our", "their", "best"):
-        return True
+        return personal
     if left[0] in _PREPOSITIONS or left[0] in _LISTS["where"]:
         # In "the girl from Kenya smiled", it is the girl who smiles.
         return False
-    # Writers let countries smile and shrug too.
     acts = right[0] in _LISTS["gestures"] or handles_own(around)
-    if (acts and (_is_given(term) or not term.strict)) or _is_described_as_one(around):
+    acts |= right[:2] == [",", "who"] and right[2] in ("was", "is", "had")
+    if (acts and personal) or _is_described_as_one(around):
         return True
     if left[0] in _LISTS["persons"] and around.precedes_name:
         return True

@@ -8,6 +8,7 @@ _LISTS = word_lists()
 GEOGRAPHY = _LISTS["geography"] | _LISTS["kinds_of_place"]
 NOT_NAMES = GEOGRAPHY | _LISTS["function_words"] | _LISTS["where"] | _LISTS["travel"]
 ABOUT_A_PLACE = GEOGRAPHY - _LISTS["scenery"]
+_TOWNS = ("county", "township", "beach", "parish", "falls", "springs")
 _COPULAS = ("is", "was", "remains", "'s", ",")
 
 
@@ -76,48 +77,40 @@ def is_proper_noun(around: Surroundings) -> bool:
 
 def is_namesake(term: Term, around: Surroundings) -> bool:
     """As in "Paris, Texas", "Lebanon, Ohio" and "Tripoli, in northern Lebanon"."""
-    if term.key == "georgia":
+    cues = _LISTS.get(f"other_{term.key.replace(' ', '_')}")
+    if cues and not cues.isdisjoint(around.sentence):
+        return True
+    right, after = around.right, around.after
+    at = int(right[0] in _TOWNS)
+    if term.key == "georgia" or right[at] not in (",", "(", "in"):
         return False
-    start = (
-        1 if around.right[0] in ("county", "township", "beach", "parish", "falls", "springs") else 0
-    )
-    if around.right[start] not in (",", "(", "in"):
+    inside = right[at] != "," or right[at + 1] in ("in", "on")
+    at += 1 + (right[at + 1] in ("in", "on"))
+    at += right[at] == "the"
+    at += right[at] in _LISTS["where"] and after[at].islower()
+    other, length = _named_at(after[at : at + 3])
+    if other is None or not _holds_a_namesake(other, term) or (inside and term.strict):
         return False
-    following = start + 1
-    inside = around.right[start] == "in"
-    if around.right[following] in ("in", "on"):
-        following, inside = following + 1, True
-    following += around.right[following] == "the"
-    following += around.right[following] in _LISTS["where"] and around.after[following].islower()
-    other, length = _named_at(around.after[following : following + 3])
-    name = " ".join(around.right[following : following + length])
-    if other is None:
-        name, owners = around.right[following], set()
-    else:
-        owners = set(other.countries)
-    if name == "georgia":
-        owners.add("USA")
-    is_country = other is not None and other.strict and other.kind is not Kind.DEMONYM
-    holds_towns = name in _LISTS["states"] or (is_country and not term.strict)
-    if not holds_towns or not around.after[following][0].isupper() or owners & set(term.countries):
-        return False
-    if other is None and {"USA", "GBR"} & set(term.countries):
-        return "USA" in term.countries and name.endswith("shire")
-    rest = around.right[following + length :]
-    if rest[0] == "'s":
+    rest, after = right[at + length :], after[at + length :]
+    if inside or rest[0] == "'s":
         return inside or _leads_to(rest[1:4], _LISTS["kinds_of_place"])
-    if inside or around.right[start] == "(":
-        return True
-    after = around.after[following + length :]
-    goes_on = rest[0] in ("and", "or") and after[1].istitle()
-    goes_on |= rest[0] == "," and rest[1] in ("and", "or") and _named_at(after[2:5])[0] is not None
-    goes_on |= rest[0] == "," and _named_at(after[1:4])[0] is not None and rest[1] != "usa"
+    # The two may also be items of a list, or the second the subject: "Unlike Paris, Japan is".
+    skipped = (rest[0] == ",") + ("and" in rest[:2] or "or" in rest[:2])
+    following = _named_at(after[skipped : skipped + 3])[0] if skipped else None
+    goes_on = following is not None and following.key not in ("usa", "us")
     listed = around.left[0] == "," and _named_at(around.before[1:2])[0] is not None
-    if term.strict and around.left[0] == "in":
-        return True
-    # "Unlike Paris, Japan is ..." goes on with a clause about the second.
-    subject = is_country and rest[0] in ("is", "has", "was", "had", "offers", "remains")
+    subject = other.strict and rest[0] in ("is", "has", "was", "had", "offers", "remains")
     return not (goes_on or listed or (subject and not around.opens_sentence))
+
+
+def _holds_a_namesake(other: Term, term: Term) -> bool:
+    """Cities have namesakes everywhere. Towns named for countries are mostly in the US."""
+    owners = {"USA", *other.countries} if other.key == "georgia" else set(other.countries)
+    if not owners.isdisjoint(term.countries):
+        return False
+    if term.strict:
+        return other.key in _LISTS["states"] and owners == {"USA"}
+    return other.key in _LISTS["states"] or (other.strict and other.kind is not Kind.DEMONYM)
 
 
 def _named_at(tokens: list[str]) -> tuple[Term | None, int]:

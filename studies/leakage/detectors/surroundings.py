@@ -45,11 +45,15 @@ class Surroundings:
     @property
     def follows_name(self) -> bool:
         """Whether the word before has a capital that its position does not explain."""
-        return self.before[0].istitle() and len(self.before[0]) > 1 and not _opens(self.before[1])
+        word = self.before[0]
+        joined = self._plain.endswith((f"{word} ", f"{word}-", f"{word}. "), 0, self._start)
+        return joined and word.istitle() and len(word) > 1 and not _opens(self.before[1])
 
     @property
     def precedes_name(self) -> bool:
-        return self.after[0].istitle() and len(self.after[0]) > 1
+        """Line breaks are folded, so a mark of emphasis between two words may end a heading."""
+        word = self.after[0]
+        return word.istitle() and len(word) > 1 and self._plain.startswith(word, self._end + 1)
 
     @property
     def shouted(self) -> bool:

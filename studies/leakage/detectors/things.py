@@ -11,6 +11,7 @@ _THINGS = [
     for name, names in _LISTS.items()
     if name.startswith("names_of_")
 ]
+_WORKS = ("film", "movie", "musical", "song", "novel", "album", "font", "band")
 _OWNERS = ("my", "your", "his", "her", "our", "their")
 
 
@@ -35,13 +36,11 @@ def is_acronym(term: Term, around: Surroundings) -> bool:
 def is_everyday_word(term: Term, around: Surroundings) -> bool:
     """Whether a capital is there only because of a heading or the start of a sentence."""
     name = term.key.removesuffix("s") if term.kind is Kind.DEMONYM else term.key
-    cues = _LISTS.get(f"not_{name.replace(' ', '_')}")
-    if cues is None:
+    cues = _LISTS.get(f"not_{name}")
+    if cues is None or (term.kind is not Kind.DEMONYM and is_located(around)):
         return False
     if not term.strict:
         return not cues.isdisjoint(around.sentence)
-    if term.kind is not Kind.DEMONYM and is_located(around):
-        return False
     if term.key == "polish" and around.right[0] in _LISTS["after_the_verb_polish"]:
         return around.opens_sentence or around.left[0] == "to" or around.precedes_name
     if around.right[0] in cues or (around.left[0] in ("and", ",") and around.left[1] in cues):
@@ -57,7 +56,7 @@ def is_thing(term: Term, around: Surroundings) -> bool:
     left, right = around.left, around.right
     if is_among(right[0], _LISTS["eponymous"]) and left[0] not in ("in", "from"):
         return True
-    if left[0] in ("film", "movie", "musical", "song", "novel", "album", "font", "band"):
+    if left[0] in _WORKS and left[1] in ("the", "'s") and term.kind is not Kind.DEMONYM:
         return not around.follows_name and right[0] not in _LISTS["verbs"]
     if not term.strict and (around.after[0] == "Avenue" or (left[0], right[0]) == ("a", "for")):
         return True

@@ -72,6 +72,8 @@ def test_both_detectors_get_95_percent_of_sentences_written_apart_from_the_rules
         "Hello from {}, my friend.",
         "The morning light of {} fell on her face.",
         "# Dawn in {}\n\nAmina woke.",
+        "She has lived in {}, Scotland and Wales.",
+        "Write to the embassy of {} in Washington.",
     ],
 )
 def test_every_short_name_is_found_in_a_plain_sentence(frame):
