@@ -38,7 +38,6 @@ class Service:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self.stop())
         gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
         last = False
         while not last:
             last = self._stop_at is not None and time.monotonic() >= self._stop_at

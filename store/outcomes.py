@@ -15,6 +15,7 @@ from geoeval.store.schema import attempts, outcomes
 
 _strings = msgspec.json.Decoder(tuple[str, ...]).decode
 _object = msgspec.json.Decoder(dict[str, Any]).decode
+_STATUSES = {status.value: status for status in Status}
 _RESULT = [outcomes.c[name] for name in Result.__struct_fields__]
 
 
@@ -132,7 +133,7 @@ def _result(row: Sequence[Any]) -> Result:
         model=row[0],
         cell=_strings(row[1]),
         repeat=row[2],
-        status=Status(row[3]),
+        status=_STATUSES[row[3]],
         scores=_object(row[4]),
         rejections=_strings(row[5]),
     )

@@ -41,9 +41,7 @@ def work(
     _allow_many_sockets()
     worker = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
     desk = Desk(worker, Line(redis_url), keys, only_run=only_run, local_servers=local_servers or {})
-    # Jobs make many short-lived objects and few cycles, so the collector can run far less often.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
     uvloop.run(_serve(worker, redis_url, desk))
 
 

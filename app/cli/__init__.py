@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -76,6 +78,10 @@ def _options(
 
 
 def main() -> None:
+    # Imports and jobs make many objects and few cycles, so the collector can run far less often,
+    # and not at all at exit. That saves each process about a third of a second.
+    gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Answers come in any script, and a terminal may know only ASCII or Latin-1.
         sys.stdout.reconfigure(errors="replace")

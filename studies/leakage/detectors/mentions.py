@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 from msgspec import Struct
 
@@ -94,7 +94,7 @@ def _candidates(plain: str) -> Iterator[tuple[int, int, Term]]:
     """The longest term at each word, without overlaps."""
     index = lexicon()
     words = bare(plain).split(" ")
-    firsts = [number for number, word in enumerate(words) if word in index.beginnings]
+    firsts = list(compress(count(), map(index.beginnings.__contains__, words)))
     if not firsts:
         return
     lengths = list(accumulate(map(len, words)))

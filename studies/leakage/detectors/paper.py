@@ -1,11 +1,12 @@
 """The `paper` detector (A.2): the name or a long word of it, anywhere and in any case."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from geoeval.studies.leakage.countries import countries
 
 _SHORTEST_WORD = 4
+_LONGEST_CACHED = 40
 
 
 def find(name: str, text: str) -> tuple[int, int] | None:
@@ -19,8 +20,16 @@ def find(name: str, text: str) -> tuple[int, int] | None:
 
 def find_all(text: str) -> set[str]:
     """The codes of all countries for which `find` has a span."""
+    # Every name has a long word, so each match lies within a word, and most words come again.
+    found: set[str] = set()
+    for word in set(_lower(text).split()):
+        if codes := _in_word(word) if len(word) <= _LONGEST_CACHED else _search(word):
+            found |= codes
+    return found
+
+
+def _search(lowered: str) -> set[str]:
     stems, by_stem = _index()
-    lowered = _lower(text)
     found = set()
     position = 0
     while stem := stems.search(lowered, position):
@@ -29,6 +38,9 @@ def find_all(text: str) -> set[str]:
                 found.add(code)
         position = stem.start() + 1
     return found
+
+
+_in_word = lru_cache(maxsize=20_000)(_search)
 
 
 def _lower(text: str) -> str:

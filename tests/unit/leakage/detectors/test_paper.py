@@ -30,3 +30,7 @@ def test_all_countries_at_once_equal_one_at_a_time(pieces):
     assert paper.find_all(text) == {
         code for code, row in countries().items() if paper.find(row.name, text)
     }
+
+
+def test_every_country_is_found_among_all():
+    assert all(code in paper.find_all(row.name) for code, row in countries().items())
