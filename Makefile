@@ -10,9 +10,9 @@ COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/' .venv/li
 demo:
 	@echo "The demo runs a small sample of both studies on a real model, on this machine."
 	@echo "The first time, it downloads:"
-	@echo "  - Python packages, PyTorch among them, into .venv (1.5 GB; about 6 GB with CUDA)"
+	@echo "  - Python packages, PyTorch among them, into .venv (about 2 GB; several more with CUDA)"
 	@echo "  - the model HuggingFaceTB/SmolLM2-135M-Instruct (270 MB)"
-	@echo "  - Redis from conda-forge, unless redis-server is on your PATH (30 MB)"
+	@echo "  - Redis from conda-forge, unless redis-server is on your PATH (80 MB installed)"
 	@echo "So tiny a model shows the method. It does not give the papers' figures."
 	@$(MAKE) --no-print-directory .venv/.local
 	@mkdir -p demo

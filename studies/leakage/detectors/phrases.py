@@ -9,6 +9,8 @@ from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.folding import LOOKALIKES
 
 EVERY_COUNTRY = "all"
+_FEW = 50
+"""Up to this many terms, looking for each is faster than taking the text apart."""
 
 # Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese put no space between words, and Korean
 # none before a particle. There, each character is a word.
@@ -44,7 +46,13 @@ class Phrases:
 
     def find(self, text: str) -> Iterator[tuple[int, int, set[str]]]:
         """The start, end and countries of every match, overlapping ones too, in order."""
-        if not self._owners or self._firsts.isdisjoint(words := words_of(text)):
+        if not self._owners:
+            return
+        if text.isascii() and len(self._firsts) <= _FEW:
+            lowered = text.lower()
+            if not any(first in lowered for first in self._firsts):
+                return
+        if self._firsts.isdisjoint(words := words_of(text)):
             return
         spans = [word.span() for word in _WORD.finditer(text)]
         for first, word in enumerate(words):
