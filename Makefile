@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := models studies store broker producer workers aggregator reports
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
-# pip would compile on one core, and not our own files. Some packages hold files that cannot compile.
-COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/' .venv/lib app $(LAYERS) || true
+# Python then compiles only what is imported, a small part of what pip would.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint benchmark
 
@@ -12,7 +12,7 @@ demo:
 	@echo "The first time, it downloads:"
 	@echo "  - Python packages, PyTorch among them, into .venv (about 2 GB; several more with CUDA)"
 	@echo "  - the model HuggingFaceTB/SmolLM2-135M-Instruct (270 MB)"
-	@echo "  - Redis from conda-forge, unless redis-server is on your PATH (80 MB installed)"
+	@echo "  - Redis from conda-forge, unless redis-server is on your PATH (30 MB)"
 	@echo "So tiny a model shows the method. It does not give the papers' figures."
 	@$(MAKE) --no-print-directory .venv/.local
 	@mkdir -p demo
@@ -50,10 +50,8 @@ $(BIN)/python:
 
 .venv/.local: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[local]'
-	@$(COMPILE)
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[local,dev]'
-	@$(COMPILE)
 	@touch $@ .venv/.local

@@ -84,7 +84,7 @@ def test_a_worker_frozen_past_its_lease_pays_for_nothing_more(geoeval, endpoint,
     frozen.send_signal(signal.SIGCONT)
     assert_fleet_recovers(geoeval, endpoint, IN_FLIGHT)
     # Its late reports are stored, so the account is whole.
-    wait_until(lambda: geoeval.status()["calls"] == endpoint.calls)
+    wait_until(lambda: geoeval.status()["calls"] == endpoint.calls, every_s=0.2)
 
 
 def test_a_wiped_redis_is_rebuilt(geoeval, endpoint, redis, fleet):

@@ -14,7 +14,7 @@ def test_a_submitted_run_says_what_it_waits_for_and_redis_stays_small(geoeval, e
     geoeval("submit", geoeval.write(500, models=[{"api_key_env": "MY_KEY"}]))
     assert "aggregator" in geoeval.status()["reason"]
     geoeval.start_fleet(redis, workers=0)
-    wait_until(lambda: "worker" in geoeval.status()["reason"])
+    wait_until(lambda: "worker" in (geoeval.status()["reason"] or ""), every_s=0.2)
     assert redis.client.keys() == [b"geoeval:epoch"]
     assert "None is live" in geoeval("doctor", exits=1).stdout
 
