@@ -1,6 +1,5 @@
 """One row for each job with an outcome."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,6 +9,7 @@ from sqlalchemy import Connection
 
 from geoeval.models.errors import InputError
 from geoeval.models.runs import Run
+from geoeval.reports.writing import replacing
 from geoeval.store import outcomes, runs
 from geoeval.studies import study_class
 
@@ -37,18 +37,8 @@ def export(connection: Connection, run: Run, out: Path) -> int:
     """Write the rows and return their number. An earlier file stays until the new one is whole."""
     if out.suffix.lower() != ".jsonl":
         raise InputError(f"Cannot write {out}: the format must be JSON Lines. End it in .jsonl.")
-    partial = out.with_name(f".{out.name}.{os.getpid()}.part")
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                count = _write_jsonl(rows(connection, run), file)
-            partial.replace(out)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another --out.") from error
-    return count
+    with replacing(out) as file:
+        return _write_jsonl(rows(connection, run), file)
 
 
 def _write_jsonl(records: Iterable[dict[str, Any]], file: BinaryIO) -> int:

@@ -3,35 +3,28 @@
 import csv
 import io
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from geoeval.data.base import Record
 from geoeval.models.errors import InputError
+from geoeval.producer.text_files import read_bytes
+from geoeval.reports.writing import replacing
 
 
 def write_records(records: Sequence[Record], out: Path, *, force: bool) -> bool:
     """Whole or not at all. False if the file holds them already."""
     content = (_csv(records) if out.suffix.lower() == ".csv" else _json_lines(records)).encode()
-    partial = out.with_name(f".geoeval-{os.getpid()}.partial")
-    try:
-        if out.is_file():
-            if out.read_bytes() == content:
-                return False
-            if not force:
-                raise InputError(
-                    f"{out} exists, and holds something else. "
-                    "Name another file with --out, or replace it with --force."
-                )
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(content)
-            partial.replace(out)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another --out.") from error
+    if out.is_file():
+        if read_bytes(out, len(content) + 1) == content:
+            return False
+        if not force:
+            raise InputError(
+                f"{out} exists, and holds something else. "
+                "Name another file with --out, or replace it with --force."
+            )
+    with replacing(out) as file:
+        file.write(content)
     return True
 
 

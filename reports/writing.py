@@ -1,0 +1,25 @@
+"""Writing a file that the user named with --out."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from geoeval.models.errors import InputError
+
+
+@contextmanager
+def replacing(out: Path) -> Iterator[BinaryIO]:
+    """An earlier file stays until the new one is whole. Raises `InputError` if it cannot write."""
+    partial = out.with_name(f".geoeval-{os.getpid()}.partial")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                yield file
+            partial.replace(out)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another --out.") from error
