@@ -13,11 +13,11 @@ from geoeval.models.calls import Failure, Message
 from geoeval.models.config import Config, without_secrets
 from geoeval.models.errors import GeoevalError, InputError
 from geoeval.models.runs import Lane, Source, State
+from geoeval.services.keys import read_key
 from geoeval.stack.redis_binary import installed_server
 from geoeval.store import runs
 from geoeval.store.database import Database, NoDatabaseError
 from geoeval.store.lease import feeding_broker
-from geoeval.workers.keys import read_key
 
 
 class Check(Struct, frozen=True, kw_only=True):

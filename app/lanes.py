@@ -14,11 +14,11 @@ from geoeval.models.runs import Lane, Limits, Source
 from geoeval.models.settings import GeoparserSettings, LimitSettings, ModelSettings
 from geoeval.producer.prices import listed_price
 from geoeval.producer.run_file import RunFile, beside
+from geoeval.services.geoparsers import GEOPARSERS, nominatim
+from geoeval.services.providers import PROVIDERS
+from geoeval.services.providers.address import checked_url, checked_variable
 from geoeval.studies.base import Role
 from geoeval.tune.adapters import read_adapter
-from geoeval.workers.geoparsers import GEOPARSERS, nominatim
-from geoeval.workers.providers import PROVIDERS
-from geoeval.workers.providers.address import checked_url, checked_variable
 
 _USUAL_CALL_S = 10
 _MOST_DERIVED_CONCURRENCY = 1024

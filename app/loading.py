@@ -9,9 +9,9 @@ from geoeval.models.errors import InputError, SettingError
 from geoeval.models.runs import Lane, Snapshot, Source
 from geoeval.producer.run_file import RunFile, read_run_file
 from geoeval.producer.toml_source import KeyPath, TomlSource
+from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.studies.base import Role, Study
 from geoeval.tune.overlap import overlap_warnings
-from geoeval.workers.geoparsers import GEOPARSERS
 
 
 class Loaded(Struct, frozen=True, kw_only=True):

@@ -3,9 +3,9 @@
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Endpoint, Message, Reply, Usage
 from geoeval.models.places import Place
-from geoeval.workers.geoparsers.custom import CustomGeoparser
-from geoeval.workers.providers.chat import OpenAICompatible
-from geoeval.workers.providers.custom import CustomProvider
+from geoeval.services.geoparsers.custom import CustomGeoparser
+from geoeval.services.providers.chat import OpenAICompatible
+from geoeval.services.providers.custom import CustomProvider
 
 __all__ = [
     "Box",

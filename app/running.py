@@ -18,11 +18,11 @@ from geoeval.models.errors import InputError, ServiceError, StoreUnavailableErro
 from geoeval.models.runs import Lane, Run, State
 from geoeval.producer.grid import share_out
 from geoeval.progress import ProgressWatcher
+from geoeval.services.keys import KeyUnavailableError, read_key
 from geoeval.stack.local_stack import LocalStack
 from geoeval.store import runs
 from geoeval.store.database import Database
 from geoeval.store.lease import FLEET, feeding_broker
-from geoeval.workers.keys import KeyUnavailableError, read_key
 
 _NO_LOCAL_ON_FLEET = (
     'A fleet cannot reach a model with provider = "local". Unset GEOEVAL_REDIS_URL and use '

@@ -12,10 +12,10 @@ import msgspec
 
 from geoeval.models.calls import Endpoint, Failure, Message, Reply, Usage
 from geoeval.models.runs import Lane, Source
+from geoeval.services.geoparsers import GEOPARSERS
+from geoeval.services.providers import PROVIDERS
 from geoeval.studies import study_class
-from geoeval.workers.geoparsers import GEOPARSERS
 from geoeval.workers.http_call import Call, HttpCaller
-from geoeval.workers.providers import PROVIDERS
 
 
 class Caller(Protocol):

@@ -16,9 +16,9 @@ from geoeval.broker.protocol import LEASE_S, PROTOCOL, Ask, Exchange
 from geoeval.models.errors import BrokerUnavailableError, InputError
 from geoeval.models.jobs import Batch, Cause, Heartbeat, Load, Report
 from geoeval.models.runs import Source
+from geoeval.services.keys import KeyPolicy, KeyUnavailableError
 from geoeval.workers.callers import Caller, OfflineCaller, web_caller
 from geoeval.workers.gate import Gate
-from geoeval.workers.keys import KeyPolicy, KeyUnavailableError
 from geoeval.workers.route import REFUSED_FOR_S, Route
 from geoeval.workers.strain import Strain
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 from geoeval.models.calls import Allowance, Failure, Remedy, Reply, Usage
 from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
-from geoeval.workers.keys import Redactor, host_of, is_loopback
+from geoeval.services.keys import Redactor, host_of, is_loopback
 
 _LARGEST_REPLY = 16 << 20
 _CONNECT_S = 10

@@ -23,8 +23,8 @@ from geoeval.broker.line import Line
 from geoeval.broker.protocol import DRAIN_S, TASK
 from geoeval.models.errors import ServiceError
 from geoeval.models.jobs import Batch
+from geoeval.services.keys import KeyPolicy
 from geoeval.workers.desk import Desk
-from geoeval.workers.keys import KeyPolicy
 
 log = logging.getLogger(__name__)
 

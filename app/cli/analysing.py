@@ -103,7 +103,7 @@ def _window(given: str) -> int | str:
 
 def _scoring_in(file: Path) -> tuple[str, dict[str, Any]]:
     from geoeval.producer.run_file import read_run_file
-    from geoeval.workers.geoparsers import GEOPARSERS
+    from geoeval.services.geoparsers import GEOPARSERS
 
     read = read_run_file(file, list(GEOPARSERS))
     return read.settings.name, read.study.scoring()

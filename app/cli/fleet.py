@@ -66,8 +66,8 @@ def worker(
     if health_file and not os.access(health_file.parent, os.W_OK):
         raise InputError(f"Cannot write to {health_file.parent}. Choose another --health-file.")
 
+    from geoeval.services.keys import KeyPolicy
     from geoeval.stack.children import when_parent_dies
-    from geoeval.workers.keys import KeyPolicy
     from geoeval.workers.process import work
 
     listed = os.environ.get("GEOEVAL_ALLOWED_HOSTS", "").replace(",", " ").split()

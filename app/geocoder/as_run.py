@@ -19,6 +19,7 @@ from geoeval.producer.run_file import RunFile, Tables, check_tables
 from geoeval.producer.toml_source import KeyPath, TomlSource
 from geoeval.reports.status import standing
 from geoeval.running import see_through
+from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.store import outcomes, runs
 from geoeval.store.database import Database
 from geoeval.studies.geocoding import fields
@@ -30,7 +31,6 @@ from geoeval.studies.geocoding.recalling import Recalled
 from geoeval.studies.geocoding.settings import GeocodingModelSettings, GeocodingSettings
 from geoeval.studies.geocoding.study import Geocoding
 from geoeval.terminal import tell
-from geoeval.workers.geoparsers import GEOPARSERS
 
 NO_RECALLER = "none"
 _NO_BOX = {

@@ -15,10 +15,10 @@ from geoeval.broker.protocol import DRAIN_S
 from geoeval.models.config import Config
 from geoeval.models.errors import ServiceError
 from geoeval.models.runs import Lane, run_key
+from geoeval.services.keys import host_of
 from geoeval.stack.children import Child, stop_all
 from geoeval.stack.private_redis import PrivateRedis
 from geoeval.stack.redis_binary import redis_server
-from geoeval.workers.keys import host_of
 
 
 class LocalStack:

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from geoeval.models.runs import Lane, Snapshot
 from geoeval.models.settings import ModelSettings
+from geoeval.services.providers import PROVIDERS, thinking
 from geoeval.studies import study_class
 from geoeval.studies.tuning import TrainingSet
-from geoeval.workers.providers import PROVIDERS, thinking
 
 HELD_OUT, RUN_FILE = "held-out.jsonl", "evaluate.toml"
 _TRAINED = """\

@@ -8,7 +8,7 @@ import pytest
 
 from geoeval.producer.run_file import check_tables
 from geoeval.producer.toml_source import TomlSource
-from geoeval.workers.geoparsers import GEOPARSERS
+from geoeval.services.geoparsers import GEOPARSERS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -13,7 +13,7 @@ from msgspec import UNSET
 from geoeval import local_model
 from geoeval.models.calls import Message
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers import PROVIDERS
+from geoeval.services.providers import PROVIDERS
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import pytest
 
 from geoeval.models.calls import Endpoint
 from geoeval.models.errors import InputError
-from geoeval.workers.keys import KeyPolicy, KeyUnavailableError, Redactor
+from geoeval.services.keys import KeyPolicy, KeyUnavailableError, Redactor
 
 
 @pytest.mark.parametrize(

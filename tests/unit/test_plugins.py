@@ -8,8 +8,8 @@ import pytest
 from geoeval.models.calls import Failure, Remedy
 from geoeval.models.settings import ModelSettings
 from geoeval.plugins import CustomGeoparser, CustomProvider, Place, Point, Reply, Usage
-from geoeval.workers import registry
-from geoeval.workers.providers import Provider
+from geoeval.services import registry
+from geoeval.services.providers import Provider
 
 
 @pytest.fixture

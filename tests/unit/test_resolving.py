@@ -7,7 +7,7 @@ from geoeval.data import data_set
 from geoeval.data.osm.resolving import ATTEMPTS, Resolver
 from geoeval.data.osm.servers import choose_server
 from geoeval.models.errors import InputError, ServiceError
-from geoeval.workers.geoparsers.nominatim import POLICY_URL
+from geoeval.services.geoparsers.nominatim import POLICY_URL
 from support.osm_server import OsmServer
 
 IDS = [f"W{number}" for number in range(1, 121)]

@@ -9,7 +9,7 @@ from msgspec import Struct
 from geoeval.data.base import Record
 from geoeval.data.osm.base import CREDIT, TYPES, Element, Resolved, Service
 from geoeval.models.box import Box, Point
-from geoeval.workers.geoparsers.extents import DROPPED, REPAIRED, enclosing, real_extent
+from geoeval.services.geoparsers.extents import DROPPED, REPAIRED, enclosing, real_extent
 
 # OpenStreetMap's own precision.
 _DIGITS = 7

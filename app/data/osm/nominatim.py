@@ -7,10 +7,10 @@ import httpx
 
 from geoeval.data.osm.base import Element, Service, osm_id
 from geoeval.models.calls import Failure
-from geoeval.workers.geoparsers import failures
-from geoeval.workers.geoparsers.addresses import with_path
-from geoeval.workers.geoparsers.nominatim import OUTLINE, read_place
-from geoeval.workers.providers.payload import dig, parse, text
+from geoeval.services.geoparsers import failures
+from geoeval.services.geoparsers.addresses import with_path
+from geoeval.services.geoparsers.nominatim import OUTLINE, read_place
+from geoeval.services.providers.payload import dig, parse, text
 
 
 class NominatimLookup(Service):

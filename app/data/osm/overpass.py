@@ -7,10 +7,10 @@ import httpx
 
 from geoeval.data.osm.base import Element, Service, osm_id
 from geoeval.models.calls import Failure, Remedy
-from geoeval.workers.geoparsers import failures
-from geoeval.workers.geoparsers.addresses import with_path
-from geoeval.workers.geoparsers.extents import read_box, read_point, real_extent
-from geoeval.workers.providers.payload import dig, parse, text
+from geoeval.services.geoparsers import failures
+from geoeval.services.geoparsers.addresses import with_path
+from geoeval.services.geoparsers.extents import read_box, read_point, real_extent
+from geoeval.services.providers.payload import dig, parse, text
 
 PUBLIC_URL = "https://overpass-api.de"
 FAIR_USE_URL = "https://dev.overpass-api.de/overpass-doc/en/preface/commons.html"

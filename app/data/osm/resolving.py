@@ -16,7 +16,7 @@ from geoeval.data.osm.overpass import QUERY_S
 from geoeval.data.osm.servers import Server
 from geoeval.models.calls import Failure, Remedy
 from geoeval.models.errors import InputError, ServiceError
-from geoeval.workers.geoparsers.extents import DROPPED
+from geoeval.services.geoparsers.extents import DROPPED
 
 ATTEMPTS = 6
 

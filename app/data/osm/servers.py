@@ -11,7 +11,7 @@ from geoeval.data.osm import overpass
 from geoeval.data.osm.base import Service
 from geoeval.data.osm.nominatim import NominatimLookup
 from geoeval.models.errors import InputError
-from geoeval.workers.geoparsers.nominatim import POLICY_URL, PUBLIC_RPM, is_public
+from geoeval.services.geoparsers.nominatim import POLICY_URL, PUBLIC_RPM, is_public
 
 _USUAL_RPM = 60
 _SLOWEST_RPM = 0.01

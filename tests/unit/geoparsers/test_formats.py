@@ -3,9 +3,9 @@ import json
 import pytest
 
 from geoeval.models.calls import Remedy
-from geoeval.workers.geoparsers import GEOPARSERS
-from geoeval.workers.geoparsers.extents import DROPPED, REPAIRED
-from geoeval.workers.geoparsers.nominatim import is_public
+from geoeval.services.geoparsers import GEOPARSERS
+from geoeval.services.geoparsers.extents import DROPPED, REPAIRED
+from geoeval.services.geoparsers.nominatim import is_public
 
 
 def read(name, body, status=200, **headers):

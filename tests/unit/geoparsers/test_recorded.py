@@ -12,7 +12,7 @@ from geoeval.data.osm.nominatim import NominatimLookup
 from geoeval.data.osm.overpass import Overpass
 from geoeval.models.calls import Failure, Remedy
 from geoeval.models.places import Place
-from geoeval.workers.geoparsers import GEOPARSERS
+from geoeval.services.geoparsers import GEOPARSERS
 
 FOLDERS = {"googlemaps": "google", "nominatim": "nominatim", "photon": "photon"}
 OVERPASS, LOOKUP = Overpass("http://127.0.0.1"), NominatimLookup("http://127.0.0.1")

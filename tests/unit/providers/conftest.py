@@ -1,7 +1,7 @@
 import pytest
 
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers import PROVIDERS
+from geoeval.services.providers import PROVIDERS
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 import pytest
 
 from geoeval.models.calls import Allowance
-from geoeval.workers.providers import PROVIDERS
+from geoeval.services.providers import PROVIDERS
 from support.shapes import encode, google_error
 
 DATE = {"date": "Mon, 01 Jan 2024 00:00:00 GMT"}

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geoeval.models.calls import Failure, Reply, Usage
-from geoeval.workers.providers import PROVIDERS
-from geoeval.workers.providers.payload import parse
-from geoeval.workers.providers.rules import REASON_CHARS
+from geoeval.services.providers import PROVIDERS
+from geoeval.services.providers.payload import parse
+from geoeval.services.providers.rules import REASON_CHARS
 from support.shapes import ANSWER, SHAPES, answer_body, chat, claude, encode, error, gemini
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from geoeval.models.calls import Message
 from geoeval.models.errors import SettingError
-from geoeval.workers.providers import PROVIDERS
+from geoeval.services.providers import PROVIDERS
 
 COMPATIBLE = "openai-compatible"
 HOST = "http://127.0.0.1:9"

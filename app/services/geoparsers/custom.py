@@ -9,9 +9,9 @@ import msgspec
 
 from geoeval.models.calls import Failure
 from geoeval.models.places import Place
-from geoeval.workers.geoparsers import failures
-from geoeval.workers.geoparsers.base import Geoparser
-from geoeval.workers.providers.payload import parse
+from geoeval.services.geoparsers import failures
+from geoeval.services.geoparsers.base import Geoparser
+from geoeval.services.providers.payload import parse
 
 
 class CustomGeoparser(Geoparser):

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from geoeval.models.calls import Endpoint, Message, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers import families, payload
-from geoeval.workers.providers.address import without_path
-from geoeval.workers.providers.format import Ending, Format, Output
-from geoeval.workers.providers.payload import count, dig, tables, text
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers import families, payload
+from geoeval.services.providers.address import without_path
+from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.payload import count, dig, tables, text
+from geoeval.services.providers.thinking import Reasoning
 
 # In lower case. Gateways pass on the finish reasons of the provider behind them.
 _ENDINGS = {

@@ -6,13 +6,13 @@ from typing import Any
 from geoeval.models.calls import Allowance, Endpoint, Message, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers import pacing, payload
-from geoeval.workers.providers.address import without_path
-from geoeval.workers.providers.families import claude_version
-from geoeval.workers.providers.format import Ending, Format, Output
-from geoeval.workers.providers.payload import count, dig, tables, text, total
-from geoeval.workers.providers.rules import BAD_SETTING, FORBIDDEN, NO_MONEY, PAUSE, Rule
-from geoeval.workers.providers.thinking import EFFORT_TOKENS, Reasoning
+from geoeval.services.providers import pacing, payload
+from geoeval.services.providers.address import without_path
+from geoeval.services.providers.families import claude_version
+from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.payload import count, dig, tables, text, total
+from geoeval.services.providers.rules import BAD_SETTING, FORBIDDEN, NO_MONEY, PAUSE, Rule
+from geoeval.services.providers.thinking import EFFORT_TOKENS, Reasoning
 
 _VERSION = "2023-06-01"
 _VERSION_WITHOUT_SAMPLING = "2026-10-21"

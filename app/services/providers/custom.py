@@ -8,9 +8,9 @@ import msgspec
 from geoeval.models.calls import Reply, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.format import Ending, Format, Output
-from geoeval.workers.providers.payload import text
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.payload import text
+from geoeval.services.providers.thinking import Reasoning
 
 
 class CustomProvider(Format):

@@ -6,8 +6,8 @@ from typing import Any
 from geoeval.models.calls import Endpoint, Message
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.chat import OpenAICompatible
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.chat import OpenAICompatible
+from geoeval.services.providers.thinking import Reasoning
 
 
 class Local(OpenAICompatible):

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from geoeval.models.calls import Endpoint
-from geoeval.workers.providers.pacing import duration_s
-from geoeval.workers.providers.payload import count, dig, parse, tables, text
+from geoeval.services.providers.pacing import duration_s
+from geoeval.services.providers.payload import count, dig, parse, tables, text
 
 _CODE_KEYS = ("code", "type", "status", "error_code", "error_type", "reason", "limit_source")
 _NESTED_KEYS = ("details", "metadata", "innererror", "inner_error", "violations")

@@ -3,10 +3,10 @@
 from typing import Any
 
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.chat import OpenAICompatible
-from geoeval.workers.providers.payload import dig
-from geoeval.workers.providers.rules import NO_MONEY, PAUSE, REFUSED, SLOW_DOWN, Rule
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.chat import OpenAICompatible
+from geoeval.services.providers.payload import dig
+from geoeval.services.providers.rules import NO_MONEY, PAUSE, REFUSED, SLOW_DOWN, Rule
+from geoeval.services.providers.thinking import Reasoning
 
 
 class OpenRouter(OpenAICompatible):

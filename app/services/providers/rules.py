@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from geoeval.models.calls import Failure, Remedy, Reply, Usage
-from geoeval.workers.providers import pacing
-from geoeval.workers.providers.faults import Fault
+from geoeval.services.providers import pacing
+from geoeval.services.providers.faults import Fault
 
 RETRY, SLOW_DOWN, PAUSE, GIVE_UP = Remedy.RETRY, Remedy.SLOW_DOWN, Remedy.PAUSE, Remedy.GIVE_UP
 REFUSED = None

@@ -6,9 +6,9 @@ from urllib.parse import quote, unquote
 from geoeval.models.calls import Endpoint
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.address import without_path
-from geoeval.workers.providers.openai import OpenAI
-from geoeval.workers.providers.rules import BAD_SETTING, PAUSE, Rule
+from geoeval.services.providers.address import without_path
+from geoeval.services.providers.openai import OpenAI
+from geoeval.services.providers.rules import BAD_SETTING, PAUSE, Rule
 
 _VERSION = "2025-04-01-preview"
 _V1 = "/openai/v1"

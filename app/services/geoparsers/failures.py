@@ -6,9 +6,9 @@ from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 from geoeval.models.calls import Failure, Remedy
-from geoeval.workers.providers.pacing import retry_after_s
-from geoeval.workers.providers.payload import dig, parse, text
-from geoeval.workers.providers.rules import ANY, CLIENT, LONGEST_WAIT_S
+from geoeval.services.providers.pacing import retry_after_s
+from geoeval.services.providers.payload import dig, parse, text
+from geoeval.services.providers.rules import ANY, CLIENT, LONGEST_WAIT_S
 
 BAD_KEY = "The service does not accept the key. Check it, and that it may use this service"
 BAD_QUERY = "The service rejects this query"

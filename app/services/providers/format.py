@@ -8,13 +8,13 @@ from typing import Any, ClassVar, NamedTuple
 from geoeval.models.calls import Allowance, Endpoint, Failure, Remedy, Reply, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers import extra_body, pacing, payload, thinking
-from geoeval.workers.providers.address import checked_url, checked_variable
-from geoeval.workers.providers.base import Provider
-from geoeval.workers.providers.families import always_thinks, opens_thinking
-from geoeval.workers.providers.faults import read_fault
-from geoeval.workers.providers.rules import FORBIDDEN, Rule, one_line, sort
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers import extra_body, pacing, payload, thinking
+from geoeval.services.providers.address import checked_url, checked_variable
+from geoeval.services.providers.base import Provider
+from geoeval.services.providers.families import always_thinks, opens_thinking
+from geoeval.services.providers.faults import read_fault
+from geoeval.services.providers.rules import FORBIDDEN, Rule, one_line, sort
+from geoeval.services.providers.thinking import Reasoning
 
 
 class Ending(Enum):

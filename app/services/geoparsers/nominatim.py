@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from geoeval.models.calls import Failure
 from geoeval.models.places import Place
-from geoeval.workers.geoparsers import failures
-from geoeval.workers.geoparsers.addresses import with_path
-from geoeval.workers.geoparsers.base import Geoparser
-from geoeval.workers.geoparsers.extents import read_box, read_point, real_extent, small_shape
-from geoeval.workers.providers.payload import dig, parse, text
+from geoeval.services.geoparsers import failures
+from geoeval.services.geoparsers.addresses import with_path
+from geoeval.services.geoparsers.base import Geoparser
+from geoeval.services.geoparsers.extents import read_box, read_point, real_extent, small_shape
+from geoeval.services.providers.payload import dig, parse, text
 
 POLICY_URL = "https://operations.osmfoundation.org/policies/nominatim/"
 PUBLIC_RPM = 60

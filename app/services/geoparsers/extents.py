@@ -5,7 +5,7 @@ from typing import Any
 
 from geoeval.models.box import Box, Point
 from geoeval.models.geometry import narrowest_sides
-from geoeval.workers.providers.payload import dig, text
+from geoeval.services.providers.payload import dig, text
 
 REPAIRED = "its box went round the globe, and was repaired from its outline"
 DROPPED = "its box went round the globe, and was left out"

@@ -3,10 +3,10 @@
 from typing import Any
 
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.address import without_path
-from geoeval.workers.providers.chat import OpenAICompatible, effort_field
-from geoeval.workers.providers.rules import BAD_SETTING, PAUSE, Rule
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.address import without_path
+from geoeval.services.providers.chat import OpenAICompatible, effort_field
+from geoeval.services.providers.rules import BAD_SETTING, PAUSE, Rule
+from geoeval.services.providers.thinking import Reasoning
 
 
 class Ollama(OpenAICompatible):

@@ -3,10 +3,10 @@
 from typing import Any, ClassVar
 
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.chat import OpenAICompatible, effort_field
-from geoeval.workers.providers.families import is_openai_classic
-from geoeval.workers.providers.rules import CLIENT, FORBIDDEN, NO_MONEY, PAUSE, Rule
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.chat import OpenAICompatible, effort_field
+from geoeval.services.providers.families import is_openai_classic
+from geoeval.services.providers.rules import CLIENT, FORBIDDEN, NO_MONEY, PAUSE, Rule
+from geoeval.services.providers.thinking import Reasoning
 
 
 class OpenAI(OpenAICompatible):

@@ -9,8 +9,8 @@ from urllib.parse import quote, urlsplit
 
 from geoeval.models.calls import Endpoint
 from geoeval.models.errors import InputError
-from geoeval.workers.geoparsers import GEOPARSERS, Geoparser
-from geoeval.workers.providers import PROVIDERS, Provider
+from geoeval.services.geoparsers import GEOPARSERS, Geoparser
+from geoeval.services.providers import PROVIDERS, Provider
 
 _SHORTEST_SECRET = 8
 """A shorter key, such as "x" or "EMPTY", is a placeholder, and removing it would damage answers."""

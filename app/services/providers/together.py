@@ -3,9 +3,9 @@
 from typing import Any
 
 from geoeval.models.settings import ModelSettings
-from geoeval.workers.providers.chat import OpenAICompatible, effort_field
-from geoeval.workers.providers.rules import NO_MODEL, PAUSE, RATE_LIMIT, SLOW_DOWN, Rule
-from geoeval.workers.providers.thinking import Reasoning
+from geoeval.services.providers.chat import OpenAICompatible, effort_field
+from geoeval.services.providers.rules import NO_MODEL, PAUSE, RATE_LIMIT, SLOW_DOWN, Rule
+from geoeval.services.providers.thinking import Reasoning
 
 
 class Together(OpenAICompatible):

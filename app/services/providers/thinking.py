@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from geoeval.workers.providers.families import thinks_by_default
-from geoeval.workers.providers.payload import dig
+from geoeval.services.providers.families import thinks_by_default
+from geoeval.services.providers.payload import dig
 
 Reasoning = bool | int | str
 """Off or on, a budget in tokens, or an effort."""
