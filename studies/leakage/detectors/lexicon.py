@@ -57,12 +57,13 @@ def lexicon() -> Lexicon:
     places: dict[str, dict[str, None]] = {}
     kinds: dict[str, Kind] = {}
     for country in countries().values():
-        for name in (country.name, *country.aliases):
+        british = country.code == "GBR"
+        for name in (country.name, *country.aliases, *(words["home_nations"] if british else ())):
             for spelling in _spellings(key(name)):
                 names.setdefault(spelling, {})[country.code] = None
                 if name.isupper():
                     kinds[spelling] = Kind.ACRONYM
-        for demonym in country.demonyms:
+        for demonym in (*country.demonyms, *(words["home_peoples"] if british else ())):
             for spelling in _spellings(key(demonym)):
                 for form in (spelling, _plural(spelling)):
                     names.setdefault(form, {})[country.code] = None
@@ -82,6 +83,8 @@ def lexicon() -> Lexicon:
         terms[name] = Term(name, tuple(owners), strict, kinds.get(name, Kind.NAME))
     for name, owners in names.items():
         terms[name] = Term(name, tuple(owners), True, kinds.get(name, Kind.NAME))
+    for name in words["home_institutions"]:
+        terms[name] = Term(name, ("GBR",), False, Kind.NAME)
     for phrase in words["lookalikes"]:
         for form in (phrase, _plural(phrase)):
             terms.setdefault(form, Term(form, (), False, Kind.NAME))
@@ -120,7 +123,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _plural(word: str) -> str:
-    if word.endswith(("ese", "ish", "s", "french", "dutch", "men")):
+    if word.endswith(("ese", "ish", "s", "french", "dutch", "welsh", "men")):
         return word
     return word + ("es" if word.endswith("wich") else "s")
 
