@@ -1,10 +1,50 @@
-"""A named place, as a recaller knows it."""
+"""A named place, as a recaller knows it, and which boxes cannot be a place's extent."""
 
-from typing import Any
+import math
+from typing import Any, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.models.box import Box, Point
+
+MADE_UP = "its box was made up around its point, and was left out"
+TOO_SMALL = "its box was too small for such a place, and was left out"
+ONLY_A_POINT = "it came as a point, so its extent is not known"
+
+# Where Nominatim has no box, also for a relation, it gives a square that reaches this far from the
+# point: about 5 m, or more for some kinds of place.
+_USUAL_REACH_DEG = 0.00005
+_REACH_DEG = {
+    kind: reach
+    for reach, kinds in [
+        (25, "continent"),
+        (7, "country"),
+        (2.6, "state province"),
+        (1, "region"),
+        (0.7, "county"),
+        (0.32, "island"),
+        (0.16, "city municipality postcode"),
+        (0.04, "town"),
+        (0.02, "village hamlet district borough suburb"),
+        (0.01, "locality neighbourhood quarter"),
+    ]
+    for kind in kinds.split()
+}
+# Points and sides are each rounded to seven decimals.
+_ROUNDING_DEG = 2e-7
+_KM_PER_DEG = 111.2
+# The longer side of the smallest real one is well above these. Vatican City's is 1 km.
+_LEAST_REGION_KM = {"continent": 500, "ocean": 500, "country": 0.5} | dict.fromkeys(
+    [
+        *("state", "province", "region", "territory", "county", "state_district", "sea"),
+        *("administrative_area_level_1", "administrative_area_level_2"),
+    ],
+    0.2,
+)
+_LEAST_KM = _LEAST_REGION_KM | dict.fromkeys(
+    ["city", "town", "municipality", "village", "borough", "suburb"], 0.03
+)
 
 
 class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -24,3 +64,35 @@ class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The recaller's full name for what it found, as in "Paris, Texas, United States"."""
     flag: str = ""
     """A doubt or a repair, in a few words for users."""
+
+    def checked(self) -> Self:
+        """Without a box that cannot be its extent, and with a flag that says so.
+
+        A country or region that has only a point is flagged too. Checking again changes nothing.
+        """
+        kind = self.kind.lower()
+        if self.box is None:
+            is_bare = kind in _LEAST_REGION_KM and not self.shape and "its box" not in self.flag
+            fault = ONLY_A_POINT if is_bare else ""
+        elif is_made_up(self.box, self.point, kind):
+            fault = MADE_UP
+        else:
+            fault = TOO_SMALL if _longer_side_km(self.box) < _LEAST_KM.get(kind, 0) else ""
+        if not fault:
+            return self
+        flags = dict.fromkeys(filter(None, [*self.flag.split("; "), fault]))
+        return replace(self, box=None, flag="; ".join(flags))
+
+
+def is_made_up(box: Box, point: Point, kind: str = "") -> bool:
+    """Whether it is one of the squares that Nominatim draws around a point."""
+    gaps = point.lon - box.west, point.lat - box.south, box.east - point.lon, box.north - point.lat
+    return any(
+        all(abs(gap - reach) <= _ROUNDING_DEG for gap in gaps)
+        for reach in (_USUAL_REACH_DEG, _REACH_DEG.get(kind, _USUAL_REACH_DEG))
+    )
+
+
+def _longer_side_km(box: Box) -> float:
+    width_deg = box.width_deg * math.cos(math.radians(box.centre.lat))
+    return _KM_PER_DEG * max(width_deg, box.north - box.south)

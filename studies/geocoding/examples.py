@@ -32,7 +32,7 @@ class Mention(Struct, frozen=True, kw_only=True, omit_defaults=True):
             return None
         return Place(
             name=self.name, point=self.point, text=self.text, box=self.box, shape=self.shape
-        )
+        ).checked()
 
 
 class Example(Struct, frozen=True, kw_only=True, omit_defaults=True):

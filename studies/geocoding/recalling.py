@@ -107,8 +107,9 @@ class Lookups:
                 trouble="" if status is Status.OK else status.value,
             )
         pairs = list(zip(_to_look_up(example), answers, strict=True))
+        # A look-up may have been stored unchecked, by another version or another package's class.
         return Recalled(
-            places=[replace(hit[0], name=m.name, text=m.text) for m, hit in pairs if hit],
+            places=[replace(hit[0], name=m.name, text=m.text).checked() for m, hit in pairs if hit],
             missed=[m.name for m, hit in pairs if not hit],
         )
 

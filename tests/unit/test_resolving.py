@@ -4,9 +4,14 @@ import msgspec
 import pytest
 
 from geoeval.data import data_set
+from geoeval.data.osm.base import Element, Resolved
+from geoeval.data.osm.cache import ResolvedCache
+from geoeval.data.osm.gold import Lack, make_gold
 from geoeval.data.osm.resolving import ATTEMPTS, Resolver
 from geoeval.data.osm.servers import choose_server
+from geoeval.models.box import Box, Point
 from geoeval.models.errors import InputError, ServiceError
+from geoeval.models.places import MADE_UP
 from geoeval.services.geoparsers.nominatim import POLICY_URL
 from support.osm_server import OsmServer
 
@@ -100,3 +105,27 @@ def test_the_terms_of_the_public_servers_are_kept(osm):
     with pytest.raises(InputError, match="3 requests, which is too many"):
         resolve(msgspec.structs.replace(server_for(nominatim_url=osm.url), most_requests=2))
     assert not osm.asked
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_a_made_up_box_is_neither_gold_nor_a_mentions(osm, cached):
+    server, speck = server_for(nominatim_url=osm.url), (18.99995, 51.99995, 19.00005, 52.00005)
+    if cached:
+        element = Element(point=Point(lat=52, lon=19), box=Box.from_bbox(speck))
+        stored = {"R1": Resolved(element=element, date="2026-01-01")}
+        ResolvedCache(server.service.address).write(stored)
+    else:
+        osm.planet["R1"] = speck
+    known = Resolver(server, print).resolve(["R1", "W1"])
+    mention = {"name": "Poland", "text": "Poland", "osm": ["R1"]}
+    records = [
+        {"id": key, "name": "x", "description": "x", "osm": [key], "mentions": [mention]}
+        for key in ("R1", "W1")
+    ]
+    gold = make_gold(records, known, server.service)
+    assert [(each["id"], each["reason"]) for each in gold.report["left_out"]] == [
+        ("R1", Lack.MADE_UP)
+    ]
+    assert gold.records[0]["mentions"] == [mention | {"lat": 52, "lon": 19, "flag": MADE_UP}]
+    assert "too small for their place: 1 not used" in gold.summary
+    assert "round the globe" not in gold.summary

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import httpx
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Failure
+from geoeval.models.places import MADE_UP, is_made_up
 
 CREDIT = "© OpenStreetMap contributors, ODbL 1.0: https://www.openstreetmap.org/copyright"
 TYPES = {"R": "relation", "W": "way", "N": "node"}
@@ -25,7 +27,13 @@ class Element(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Its real extent. A node has none."""
     country: str = ""
     flag: str = ""
-    """Whether a box that went round the globe was repaired or dropped."""
+    """Why its box was repaired or left out."""
+
+    def checked(self) -> Self:
+        """Without a box that was made up around its point."""
+        if self.box and self.point and is_made_up(self.box, self.point):
+            return replace(self, box=None, flag=MADE_UP)
+        return self
 
 
 class Resolved(Struct, frozen=True, kw_only=True):

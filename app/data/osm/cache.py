@@ -22,11 +22,11 @@ class ResolvedCache:
         self._path = cache_folder() / "osm" / f"{name}.db"
 
     def read(self, ids: Iterable[str]) -> dict[str, Resolved]:
-        """Those of the ids that it holds."""
+        """Those of the ids that it holds, without any made-up box that was stored."""
         decoder = msgspec.json.Decoder(Resolved)
         with self._transaction() as database:
             return {
-                key: decoder.decode(value)
+                key: _checked(decoder.decode(value))
                 for key in ids
                 for (value,) in database.execute("SELECT json FROM resolved WHERE id = ?", (key,))
             }
@@ -52,3 +52,7 @@ class ResolvedCache:
                 f"Cannot use the cache {self._path}: {error}. "
                 "If it is damaged, delete it. Otherwise set XDG_CACHE_HOME to another folder."
             ) from error
+
+
+def _checked(stored: Resolved) -> Resolved:
+    return Resolved(element=stored.element and stored.element.checked(), date=stored.date)

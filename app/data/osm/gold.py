@@ -9,6 +9,7 @@ from msgspec import Struct
 from geoeval.data.base import Record
 from geoeval.data.osm.base import CREDIT, TYPES, Element, Resolved, Service
 from geoeval.models.box import Box, Point
+from geoeval.models.places import MADE_UP, ONLY_A_POINT, TOO_SMALL
 from geoeval.services.geoparsers.extents import DROPPED, REPAIRED, enclosing, real_extent
 
 # OpenStreetMap's own precision.
@@ -22,7 +23,12 @@ class Lack(StrEnum):
     DEAD = "every id is dead"
     ONLY_NODES = "only a node, which has no extent"
     ROUND_THE_GLOBE = "its box goes round the globe"
+    MADE_UP = "its box is made up, or too small for such a place"
     NO_AREA = "no box, or one without area"
+
+
+_LACK_OF_FLAG = {DROPPED: Lack.ROUND_THE_GLOBE, MADE_UP: Lack.MADE_UP, TOO_SMALL: Lack.MADE_UP}
+"""The flags of a box that was left out."""
 
 
 class Gold(Struct, frozen=True, kw_only=True):
@@ -77,10 +83,10 @@ def unite(ids: Sequence[str], known: Mapping[str, Resolved]) -> Element | None:
     country = countries.pop() if len(countries) == 1 else ""
     flags = {each.flag for each in chosen}
     box, flag = real_extent(enclosing(each.box for each in chosen if each.box))
-    if DROPPED in (flag, *flags):
+    if lost := next((each for each in _LACK_OF_FLAG if each in (flag, *flags)), None):
         # The other boxes would be only a part of the place.
         points = (each.point for each in (*chosen, *nodes) if each.point and not each.box)
-        return Element(point=next(points, None), country=country, flag=DROPPED)
+        return Element(point=next(points, None), country=country, flag=lost)
     if len(chosen) == 1:
         return chosen[0]
     around = box or enclosing(_dot(each.point) for each in chosen if each.point)
@@ -99,8 +105,8 @@ def _dot(point: Point) -> Box:
 def _lack(ids: Sequence[str], target: Element | None, known: Mapping[str, Resolved]) -> Lack:
     if target is None:
         return Lack.DEAD if ids else Lack.NO_IDS
-    if target.flag == DROPPED:
-        return Lack.ROUND_THE_GLOBE
+    if target.flag in _LACK_OF_FLAG:
+        return _LACK_OF_FLAG[target.flag]
     only_nodes = all(key[0] == "N" for key in ids if known[key].element)
     return Lack.ONLY_NODES if only_nodes else Lack.NO_AREA
 
@@ -149,7 +155,8 @@ def _troubles(
         names = {key: place["name"] for place in _places(record) for key in place["osm"]}
         for key, name in names.items():
             element, date = known[key].element, known[key].date
-            if element is None or element.flag:
+            # Most countries are linked by a node beside their relation, which is no trouble.
+            if element is None or element.flag not in ("", ONLY_A_POINT):
                 entry = _filled(osm=key, name=name, flag=element and element.flag, resolved=date)
                 entry = (flagged if element else dead).setdefault(key, entry)
                 entry.setdefault("examples", []).append(record["id"])
@@ -163,10 +170,14 @@ def _summary(kept: Sequence[Record], report: Record, known: Mapping[str, Resolve
     lacks = Counter(each["reason"] for each in report["left_out"])
     lines = [f"Resolved on {' to '.join(dict.fromkeys(dates[:1] + dates[-1:]))}."] if dates else []
     lines.append(f"Dead ids: {len(report['dead_ids']):,} of {len(known):,}.")
-    if flags:
+    if flags[REPAIRED] or flags[DROPPED]:
         lines.append(
             f"Boxes that went round the globe: {flags[REPAIRED]:,} repaired, "
             f"{flags[DROPPED]:,} not used."
+        )
+    if made_up := flags[MADE_UP] + flags[TOO_SMALL]:
+        lines.append(
+            f"Boxes that were made up, or too small for their place: {made_up:,} not used."
         )
     missed = sum("lat" not in mention for mention in mentions)
     lines.append(f"Mentions without a point: {missed:,} of {len(mentions):,}.")

@@ -31,6 +31,6 @@ class CustomGeoparser(Geoparser):
             with suppress(Exception):
                 if (found := self.place(query, document)) is None:
                     return None
-                checked = msgspec.json.decode(msgspec.json.encode(found), type=Place)
-                return msgspec.structs.replace(checked, name=query)
+                typed = msgspec.json.decode(msgspec.json.encode(found), type=Place)
+                return msgspec.structs.replace(typed, name=query).checked()
         return failures.sort(status, headers, body)

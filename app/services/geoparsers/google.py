@@ -86,4 +86,4 @@ def _place(query: str, result: Any) -> Place | None:
         kind=min(kinds, key=_VAGUE_TYPES.__contains__, default=""),
         matched=text(result.get("formatted_address")),
         flag="; ".join(filter(None, [PARTIAL_MATCH if result.get("partial_match") else "", flag])),
-    )
+    ).checked()

@@ -20,6 +20,7 @@ OUTLINE = {"polygon_geojson": "1", "polygon_threshold": "0.01"}
 
 # Each of the foundation's machines has a name of its own under these.
 _PUBLIC_DOMAINS = (".openstreetmap.org", ".openstreetmap.com", ".openstreetmap.net", ".osm.org")
+_KINDS_BY_RANK = {"4": "country", "8": "state", "12": "county"}
 
 
 def is_public(base_url: str) -> bool:
@@ -69,16 +70,23 @@ def read_place(name: str, result: Any) -> Place | None:
             case [south, north, west, east]:
                 given = read_box(west=west, south=south, east=east, north=north)
                 box, flag = real_extent(given, outline)
-    # For a boundary, `type` is only "administrative". For a river, `addresstype` may be vaguer.
-    kind = text(result.get("type"))
-    if kind in ("", "administrative", "yes") or result.get("addresstype") == "road":
-        kind = text(result.get("addresstype")) or kind
     return Place(
         name=text(name),
         point=point,
         box=box,
         shape=shape,
-        kind=kind,
+        kind=_kind(result),
         matched=text(result.get("display_name")),
         flag=flag,
-    )
+    ).checked()
+
+
+def _kind(result: dict[str, Any]) -> str:
+    # For a boundary, `type` is only "administrative". For a river, `addresstype` may be vaguer.
+    kind = text(result.get("type"))
+    if kind in ("", "administrative", "yes") or result.get("addresstype") == "road":
+        kind = text(result.get("addresstype")) or kind
+    # Older servers give no `addresstype`.
+    if kind in ("", "administrative"):
+        return _KINDS_BY_RANK.get(str(result.get("place_rank")), kind)
+    return kind

@@ -60,4 +60,4 @@ def _place(query: str, feature: Any) -> Place | None:
         kind=kind,
         matched=", ".join(filter(None, names)),
         flag=flag,
-    )
+    ).checked()

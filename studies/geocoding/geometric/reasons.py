@@ -1,6 +1,6 @@
 """Relations, put back into plain sentences."""
 
-from geoeval.studies.geocoding.geometric.regions import assumed_radius_km
+from geoeval.studies.geocoding.geometric.regions import assumed_radius_km, has_unknown_edge
 from geoeval.studies.geocoding.geometric.relations import Facts, Relation, Role
 from geoeval.studies.geocoding.geometric.vocabulary import compass_word
 
@@ -18,6 +18,8 @@ _SENTENCES = {
     Role.NAMED: "The text names {place}",
     Role.NEGATED: "It is not in or near {place}",
 }
+_BY_EXTENT = (Role.SAME, Role.INSIDE, Role.NAMED, Role.BORDERS)
+_BY_EDGE = (Role.DISTANCE, Role.WITHIN, Role.BEARING, Role.NEAR)
 
 
 def explain(relations: list[Relation]) -> list[str]:
@@ -41,8 +43,8 @@ def explain_assumed(relations: list[Relation]) -> list[str]:
         f"The extent of {relation.place.name} is not known, so it is taken to reach "
         f"{_amount(assumed_radius_km(relation))} km from its point."
         for relation in relations
-        if not relation.has_extent
-        and relation.role in (Role.SAME, Role.INSIDE, Role.NAMED, Role.BORDERS)
+        if (not relation.has_extent and relation.role in _BY_EXTENT)
+        or (has_unknown_edge(relation) and relation.role in _BY_EDGE)
     ]
 
 

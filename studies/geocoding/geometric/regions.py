@@ -43,6 +43,12 @@ def assumed_radius_km(relation: Relation) -> float:
     return relation.kind.radius_km if relation.kind else _UNKNOWN_RADIUS_KM
 
 
+def has_unknown_edge(relation: Relation) -> bool:
+    """Whether it is measured from the border of a country or division that came as a point."""
+    is_area = relation.kind is not None and relation.kind.family in ("country", "division")
+    return is_area and not relation.has_extent and "centre" not in relation.tags
+
+
 def is_measured_from_edge(relation: Relation, extent: BaseGeometry) -> bool:
     """People measure from a town's centre, but from a country's border or a lake's shore."""
     if "centre" in relation.tags:
@@ -94,6 +100,10 @@ def region_of(
         )
         if role is Role.WITHIN:
             near, far, error = 0, km, 45
+        if has_unknown_edge(relation):
+            # The border may be anywhere around where it is assumed to be.
+            near, far = near and near + radius / 2, far + 1.5 * radius
+            error = max(error, _LOOSE_BEARING_ERROR_DEG)
         if near >= FARTHEST_KM:
             return shapely.Polygon()
         far = min(far, FARTHEST_KM)
