@@ -28,7 +28,7 @@ def cautions(design: Design) -> Iterator[str]:
         )
     yield from about(
         [example.id for example in examples if not example.named],
-        'have no "name", so if their text names the place, that is not masked',
+        'have no "name", so their place is masked only if the text opens with "NAME is a ..."',
     )
     yield from about(
         [

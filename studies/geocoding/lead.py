@@ -80,6 +80,13 @@ def aliases_in(gloss: str) -> list[str]:
     return found
 
 
+def split_subject(text: str, places: Places) -> tuple[str, str]:
+    """The name that the text opens with, and what follows that name and its aliases."""
+    head = _head(text, places)
+    position = _other_names(text, len(head), places)[0]
+    return head, text[position : position + _LONGEST_BRACKET]
+
+
 def replace_subject(text: str, places: Places) -> Lead:
     """Turn "X (native name), also known as Y, is" into "The location is".
 

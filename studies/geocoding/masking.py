@@ -12,6 +12,7 @@ from geoeval.studies.geocoding.grammar import Passage
 from geoeval.studies.geocoding.lead import aliases_in, bracket_end, gives_names, replace_subject
 from geoeval.studies.geocoding.names import Words
 from geoeval.studies.geocoding.scrubbing import scrub, tidy, without_pronunciations
+from geoeval.studies.geocoding.subject import defined_name
 
 BLANK = "[name]"
 _ENDINGS = ("n", "an", "ian", "ans", "ians", "ns", "ese", "nese", "er", "ers", "s", "i", "ish")
@@ -44,8 +45,13 @@ class Masked(Struct, frozen=True, kw_only=True):
 
 
 def mask(description: str, target: Target, mentions: Sequence[Reference] = ()) -> Masked:
-    """Without a name, only footnote markers and coordinates are removed."""
+    """A target without a name takes the one that the description opens by defining.
+
+    If there is none, only footnote markers and coordinates are removed.
+    """
     text = scrub(unicodedata.normalize("NFC", description))
+    if not target.name:
+        target = Target(name=_own_name(text, target, mentions), country=target.country)
     if not names.words(names.base(target.name)):
         return Masked(text=text, labels=[mention.name for mention in mentions])
     others = [mention for mention in mentions if not _is_target(mention, target.name)]
@@ -57,6 +63,12 @@ def mask(description: str, target: Target, mentions: Sequence[Reference] = ()) -
         text=tidy(text),
         labels=[masker.label(mention) if mention in others else None for mention in mentions],
     )
+
+
+def _own_name(text: str, target: Target, mentions: Sequence[Reference]) -> str:
+    name = defined_name(without_pronunciations(text), _Masker(target, mentions))
+    elsewhere = {names.words(form) for m in mentions if m.elsewhere for form in (m.name, m.text)}
+    return "" if names.words(name) in elsewhere else name
 
 
 def _is_target(mention: Reference, name: str) -> bool:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from geoeval.studies.geocoding.masking import Reference, Target, mask
 
@@ -76,7 +77,7 @@ def test_the_subject_becomes_the_location(name, text):
         ("Ham", "It is near Hamburg.", [], None),
         ("Southern District", "It is in southern Chad.", [], None),
         ("东营", "东营是一个城市。", [], "The location是一个城市。"),
-        ("", "Velmora is a town.[2]", [], "Velmora is a town."),
+        ("", "It is the town of Velmora.[2]", [], "It is the town of Velmora."),
     ],
 )
 def test_the_name_is_hidden_and_other_places_survive(name, text, mentions, expected):
@@ -165,3 +166,43 @@ def test_real_descriptions_lose_their_name_and_keep_their_mentions(shared_data, 
     assert len(named) >= 700
     assert sum(named) <= 0.01 * len(named)
     assert sum(kept) >= 0.99 * len(kept)
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("Tarn is a town near Lyon. Tarn has a port.", True),
+        ("Tarn (Welsh: Y Darn), also known as Old Harbour, is the largest town in Kent.", True),
+        ("Tarn County is located in Ohio.", True),
+        ("Tarn is bordered by Lyon to the north.", True),
+        ("Tarn is the capital of this state.", False),
+        ("Tarn is the capital.", False),
+        ("Tarn is the nearest city.", False),
+        ("Tarn is a city 10 km to the north.", False),
+        ("Tarn is 10 km from the lake.", False),
+        ("North of Tarn is a small lake.", False),
+        ("Between Tarn and Lyon is a village.", False),
+        ("The town is a port near Tarn.", False),
+        ("The location is a town near Tarn.", False),
+    ],
+)
+def test_with_no_name_given_the_one_that_the_text_defines_is_masked(text, hidden):
+    assert masked("", text, "Lyon") == (masked("Tarn", text, "Lyon") if hidden else text)
+    assert ("Tarn" not in masked("", text)) == hidden
+
+
+def test_an_opening_name_that_is_known_to_lie_elsewhere_stays():
+    text, tarn = "Tarn is a city. South of it is a lake.", Reference(name="Tarn", text="Tarn")
+    assert mask(text, Target(name=""), [replace(tarn, elsewhere=True)]).text == text
+    assert mask(text, Target(name=""), [tarn]).labels == [None]
+
+
+@pytest.mark.parametrize(("rows", "share"), [(gold_rows, 0.95), (geocode_rows, 0.9)])
+def test_most_real_descriptions_lose_a_name_that_was_not_given(shared_data, rows, share):
+    hidden = []
+    for name, raw, mentions in rows(shared_data / "geocoding"):
+        references = [Reference(name=title, text=text) for title, text in mentions]
+        target = fold(re.split(r", | \(", name)[0])
+        given, guessed = (mask(raw, Target(name=n), references).text for n in (name, ""))
+        hidden.append(fold(guessed).count(target) <= fold(given).count(target))
+    assert sum(hidden) >= share * len(hidden)
