@@ -1,14 +1,18 @@
 """From the stream to SQL."""
 
 import time
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection
 
 from geoeval.broker.hub import Hub
 from geoeval.models.jobs import Report
-from geoeval.store import ledger
 from geoeval.store.lease import Lease
 
 
-def collect(hub: Hub, lease: Lease, wait_s: float) -> tuple[list[Report], float]:
+def collect(
+    hub: Hub, lease: Lease, record: Callable[[Connection, Sequence[Report]], None], wait_s: float
+) -> tuple[list[Report], float]:
     """Store the reports that have come, waiting up to `wait_s` for the first.
 
     Returns them, and how long Redis took to give them.
@@ -21,6 +25,6 @@ def collect(hub: Hub, lease: Lease, wait_s: float) -> tuple[list[Report], float]
     waited_s = time.monotonic() - started
     if entries:
         with lease.write() as connection:
-            ledger.record(connection, reports)
+            record(connection, reports)
         hub.acknowledge([report.ticket.id for report in reports], entries)
     return reports, waited_s

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval import lanes
 from geoeval.models.errors import InputError, SettingError
 from geoeval.models.runs import Lane, Snapshot, Source
+from geoeval.producer.grid import study_of
 from geoeval.producer.run_file import RunFile, read_run_file
 from geoeval.producer.toml_source import KeyPath, TomlSource
 from geoeval.services.geoparsers import GEOPARSERS
@@ -19,9 +21,23 @@ class Loaded(Struct, frozen=True, kw_only=True):
 
     snapshot: Snapshot
     study: Study
-    source: TomlSource
+    file: RunFile
     tables: dict[str, KeyPath]
     """Where each lane is set."""
+
+    @property
+    def source(self) -> TomlSource:
+        return self.file.source
+
+    def continuing(self, stored: Snapshot) -> "Loaded":
+        """With what a stored run has settled for good: its draws and its defaults."""
+        study, lanes = self.study.continuing(study_of(stored)), self.snapshot.lanes
+        if study.answer_tokens != self.study.answer_tokens:
+            lanes = complete(replace(self.file, study=study)).snapshot.lanes
+        snapshot = replace(
+            self.snapshot, design=study.snapshot, lanes=lanes, default_reuse=stored.default_reuse
+        )
+        return replace(self, snapshot=snapshot, study=study)
 
     def problem(self, lane: str, setting: str, problem: str) -> str:
         return self.source.problem((*self.tables[lane], setting), problem)
@@ -68,7 +84,7 @@ def complete(file: RunFile) -> Loaded:
         reuse=settings.reuse,
         budget_usd=settings.budget_usd,
     )
-    return Loaded(snapshot=snapshot, study=file.study, source=file.source, tables=tables)
+    return Loaded(snapshot=snapshot, study=file.study, file=file, tables=tables)
 
 
 def _lane(file: RunFile, role: Role, positions: dict[str, int]) -> Lane:

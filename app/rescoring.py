@@ -6,18 +6,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from geoeval.models.errors import InputError
-from geoeval.models.outcomes import Result, Verdict
 from geoeval.models.runs import Run, State
 from geoeval.producer.grid import study_of
-from geoeval.store import counters, outcomes, runs, scores
+from geoeval.replay.whole_run import judged_again
+from geoeval.store import answers, counters, runs
 from geoeval.store.database import Database
-from geoeval.studies.base import Study, verdict
 
 
 class Rescored(Struct, frozen=True, kw_only=True):
@@ -40,17 +38,27 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
         snapshot = runs.snapshot(connection, run.id)
         before = study_of(snapshot)
         study = before.rescored(changes)
-        marks: dict[str, counters.Counts] = defaultdict(counters.Counts)
-        answers, news = _judge_again(connection, run, study, marks)
+        sums: defaultdict[str, counters.Counts] = defaultdict(counters.Counts)
+        count, news = 0, []
+        for job, outcome in judged_again(connection, run.id, snapshot, study):
+            count += 1
+            sums[job.model].add_findings(outcome)
+            if changed := answers.differences(job.outcome, outcome):
+                # Without its texts, which for a whole run would not fit in memory.
+                brief = replace(job.outcome, text=None, reasoning=None, scores={})
+                news.append((replace(job, outcome=brief), changed))
     with database.write() as connection:
         if (_at_rest(connection, name), runs.snapshot(connection, run.id)) != (run, snapshot):
             raise InputError(f'The run "{name}" changed meanwhile. Rescore it again.')
-        scores.replace(connection, run.id, news)
-        counters.replace_marks(connection, run.id, marks)
+        answers.replace(connection, news)
+        counters.replace_findings(connection, run.id, sums)
         runs.replace_snapshot(connection, run.id, replace(snapshot, design=study.snapshot))
-    old = before.scoring()
-    settings = [key for key, value in study.scoring().items() if old[key] != value]
-    return Rescored(answers=answers, changed=len(news), settings=settings)
+    old, new = (each.scoring() | each.rules() for each in (before, study))
+    return Rescored(
+        answers=count,
+        changed=sum("status" in changed or "scores" in changed for _, changed in news),
+        settings=[key for key, value in new.items() if old[key] != value],
+    )
 
 
 def _at_rest(connection: Connection, name: str) -> Run:
@@ -67,22 +75,3 @@ def _at_rest(connection: Connection, name: str) -> Run:
             f"just paused, wait a moment. If it was killed, first: geoeval resume {quoted}"
         )
     return run
-
-
-def _judge_again(
-    connection: Connection, run: Run, study: Study, marks: dict[str, counters.Counts]
-) -> tuple[int, list[tuple[Result, Verdict]]]:
-    judge = study.judge(study.rules())
-    answers, news = 0, []
-    for result, reply in outcomes.replies(connection, run.id):
-        answers += 1
-        context = study.context(result)
-        found = verdict(judge, reply, context)
-        marks[result.model].add_marks(study.marks(context, found))
-        if found.status is not result.status or _json(found.scores) != _json(result.scores):
-            news.append((result, found))
-    return answers, news
-
-
-def _json(value: object) -> bytes:
-    return msgspec.json.encode(value, order="sorted")

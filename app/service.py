@@ -10,7 +10,9 @@ from geoeval.aggregator.collector import collect
 from geoeval.aggregator.pulse import Pulse
 from geoeval.broker.hub import Hub
 from geoeval.models.errors import BrokerUnavailableError, ServiceError, StoreUnavailableError
+from geoeval.models.jobs import Report
 from geoeval.producer.feeder import Feeder
+from geoeval.replay.unfinished import Recorder
 from geoeval.store.database import Database
 from geoeval.store.lease import Lease
 
@@ -30,6 +32,7 @@ class Service:
         self.pulse = Pulse()
         self._hub = hub
         self._lease = Lease(database, broker)
+        self._recorder = Recorder()
         self._feeder: Feeder | None = None
         self._stop_at: float | None = None
         self._last_said: str | None = None
@@ -79,10 +82,10 @@ class Service:
             self._feeder = Feeder(self._hub, self._lease)
         self._lease.keep()
         feeder = self._feeder
-        reports, idle_s = collect(self._hub, self._lease, 0 if self._hurry or stopping else _IDLE_S)
+        reports, idle_s = self._collect(0 if self._hurry or stopping else _IDLE_S)
         feeder.settle(reports)
         if stopping:
-            while reports := collect(self._hub, self._lease, 0)[0]:
+            while reports := self._collect(0)[0]:
                 feeder.settle(reports)
             feeder.wind_down()
             if not feeder.open_tickets:
@@ -93,6 +96,9 @@ class Service:
         self.pulse.note_turn("working", time.monotonic() - started - idle_s)
         if not self._hurry:
             time.sleep(max(0, started + _TURN_S - time.monotonic()))
+
+    def _collect(self, wait_s: float) -> tuple[list[Report], float]:
+        return collect(self._hub, self._lease, self._recorder.record, wait_s)
 
     def _complain(self, error: ServiceError) -> None:
         if str(error) != self._last_said:

@@ -2,13 +2,12 @@
 
 import time
 
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from geoeval.loading import Loaded
 from geoeval.models.errors import InputError
 from geoeval.models.runs import Run, State
-from geoeval.producer.grid import job_counts, sampling, study_of
+from geoeval.producer.grid import job_counts, sampling
 from geoeval.producer.resuming import conflicts
 from geoeval.store import expiry, runs
 
@@ -23,16 +22,16 @@ def save(connection: Connection, loaded: Loaded) -> Run:
         unanswered = [name for name, lane in stored.lanes.items() if not (busy or lane.answered)]
         before = runs.snapshot(connection, stored.id)
         if before.study == snapshot.study:
-            study = study.continuing(study_of(before))
-            snapshot = replace(snapshot, design=study.snapshot)
+            loaded = loaded.continuing(before)
+            snapshot, study = loaded.snapshot, loaded.study
         changes = conflicts(snapshot, before, unanswered)
         if changes:
             more = [f"and {len(changes) - 10} more"] if len(changes) > 10 else []
             listed = "".join(f"  - {change}\n" for change in changes[:10] + more)
             raise InputError(
                 f'{loaded.source.path} cannot continue the stored run "{snapshot.name}":\n{listed}'
-                "Undo the change, or give the run a new name. A new run reuses the stored "
-                "answers to all calls that are the same."
+                "Undo the change, or give the run a new name. With reuse = true, a new run takes "
+                "the stored answers to all calls that are the same."
             )
         now = {lane.name: sampling(lane.endpoint) for lane in snapshot.lanes}
         for lane in before.lanes:

@@ -66,6 +66,25 @@ class Usage(Struct, frozen=True, kw_only=True):
     """Set only by providers that report money themselves."""
 
 
+class Marking(StrEnum):
+    """What a reply shows of where its reasoning ends.
+
+    Some chat templates open the reasoning themselves. A reply that ends before the closing marker
+    then looks like an answer, and only the model's other replies can show that it is none.
+    """
+
+    COMPLETE = "complete"
+    """It opens its own reasoning, or has it in a field apart."""
+    UNOPENED = "unopened"
+    """It closes reasoning that it did not open."""
+    NONE = "none"
+    """It shows no reasoning, and ended by itself."""
+    NONE_STOPPED = "none_stopped"
+    """It shows no reasoning, and a stop sequence may have ended it."""
+    NONE_CUT = "none_cut"
+    """It shows no reasoning, and the output cap ended it."""
+
+
 class Reply(Struct, frozen=True, kw_only=True):
     """A model's answer, or its refusal to give one."""
 
@@ -75,13 +94,15 @@ class Reply(Struct, frozen=True, kw_only=True):
     finish_reason: str | None = None
     """In the provider's own words."""
     cut_off: bool = False
-    """The output cap or the context window ended it."""
+    """The output cap or the context window ended it, or it ended inside its reasoning."""
     refused: bool = False
     """The provider's filter, or the model through the API's own signal, declined."""
     usage: Usage | None = None
     """None if the provider reported none. A prompt blocked with an HTTP error has zero usage."""
     model_id: str | None = None
     """The model that the provider says answered."""
+    marking: Marking | None = None
+    """None if there is no text to show it."""
 
 
 class Remedy(StrEnum):

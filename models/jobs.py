@@ -1,12 +1,12 @@
 """What travels between the feeder, the workers and the aggregator."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
-from geoeval.models.calls import Message
-from geoeval.models.outcomes import Cell, Status
+from geoeval.models.calls import Marking, Message, Reply
+from geoeval.models.outcomes import Cell, Status, Verdict
 from geoeval.models.runs import Lane
 
 NO_CALL = ""
@@ -41,6 +41,8 @@ class Job(Struct, frozen=True, kw_only=True, array_like=True):
     context: dict[str, Any]
     rejections: tuple[str, ...] = ()
     """The quality rules that its earlier answers broke."""
+    borrowed: tuple[str, ...] = ()
+    """As in `Outcome`. All of those answers were rejected."""
     errors: int = 0
     """How many of its calls have failed so far."""
     delay_s: float = 0
@@ -79,9 +81,11 @@ class Attempt(Struct, frozen=True, kw_only=True, array_like=True):
     """None if it was billed at a cost that is not known."""
     possibly_spent_usd: float = 0
     waited_s: float = 0
-    """For its turn. This and the next two are only added up, and not stored with it."""
+    """For its turn. This and the next three are only added up, and not stored with it."""
     is_retry: bool = False
     rate_limited: bool = False
+    version: str = ""
+    """The release of geoeval that made it."""
 
 
 class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
@@ -99,10 +103,42 @@ class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
     rejections: tuple[str, ...] = ()
     error: str | None = None
     reused: bool = False
+    """Another run paid for its answer."""
+    borrowed: tuple[str, ...] = ()
+    """The tickets of other runs whose answers count as this job's first attempts, in order."""
+    marking: Marking | None = None
     expires_at: float | None = None
     """When it must be deleted, if its service's terms say so. Reuse does not put that off."""
     marks: dict[str, float] | None = None
     """What it adds to its study's running figures. They are added up, and not stored with it."""
+
+    @classmethod
+    def of(cls, reply: Reply, found: Verdict, **more: Any) -> Self:
+        return cls(
+            status=found.status,
+            text=reply.text,
+            reasoning=reply.reasoning or None,
+            finish_reason=reply.finish_reason,
+            cut_off=reply.cut_off,
+            blocked=reply.refused,
+            model_id=reply.model_id,
+            marking=reply.marking,
+            scores=found.scores,
+            **more,
+        )
+
+    @property
+    def reply(self) -> Reply:
+        """As much of it as a judge reads."""
+        return Reply(
+            text=self.text or "",
+            reasoning=self.reasoning or "",
+            finish_reason=self.finish_reason,
+            cut_off=self.cut_off,
+            refused=self.blocked,
+            model_id=self.model_id,
+            marking=self.marking,
+        )
 
 
 class Report(Struct, frozen=True, kw_only=True, array_like=True):

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 Cell = tuple[str, ...]
 """A job's place in its study's grid, such as (country, prompt id, condition)."""
+JobKey = tuple[str, Cell, int]
+"""A job's model, cell and repeat."""
 
 _LONGEST_ID = 2000
 """In bytes. PostgreSQL cannot index much more."""
@@ -32,7 +34,7 @@ class Status(StrEnum):
     EMPTY = "empty"
     """No attempt passed the quality filter."""
     TRUNCATED = "truncated"
-    """The output cap left nothing to score."""
+    """The reply ended, by the output cap or inside its reasoning, with nothing to score."""
     UNPARSED = "unparsed"
     """The answer holds no usable coordinates."""
     FAILED = "failed"
@@ -59,3 +61,4 @@ class Result(Struct, frozen=True, kw_only=True):
     scores: dict[str, Any]
     rejections: tuple[str, ...] = ()
     """The rule behind each rejected attempt."""
+    cut_off: bool = False

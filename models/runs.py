@@ -65,8 +65,18 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     lanes: list[Lane]
     seed: int
     repeats: int
-    reuse: bool
+    reuse: bool | None
+    """None if the run file does not say."""
+    default_reuse: bool = False
+    """Whether models' answers are then reused. A run keeps this when its file is read again."""
     budget_usd: float | None
+
+    def reuses(self, lane: Lane) -> bool:
+        """Our own code's answers are free, and a later release may give better ones."""
+        if lane.source is Source.OFFLINE:
+            return False
+        usual = self.default_reuse or lane.source is Source.GEOPARSER
+        return usual if self.reuse is None else self.reuse
 
 
 class State(StrEnum):

@@ -77,6 +77,6 @@ class RunSettings(Section):
     budget_usd: Positive | None = None
     seed: int = 0
     repeats: Count = 1
-    reuse: bool = True
+    reuse: bool | None = None
     limits: dict[str, LimitSettings] = {}
     geoparsers: dict[str, GeoparserSettings] = {}

@@ -117,6 +117,7 @@ class AttemptRow(Table, table=True):
 
     __tablename__ = "attempts"
     __table_args__ = (
+        Index("attempts_job", "run_id", "job_id"),
         Index(
             "attempts_rejected",
             "run_id",
@@ -177,3 +178,5 @@ class OutcomeRow(Table, table=True):
     text: str | None
     reasoning: str | None
     expires_at: float | None
+    borrowed: str | None
+    marking: str | None

@@ -18,6 +18,7 @@ from geoeval.models.runs import Run, State
 from geoeval.producer.backlog import CRASHES_TO_GIVE_UP
 from geoeval.producer.lane_feed import LaneFeed, Turn
 from geoeval.producer.run_feed import Finding, RunFeed
+from geoeval.replay.unfinished import Recorder
 from geoeval.store import expiry, ledger, runs
 from geoeval.store.lease import Lease
 
@@ -45,6 +46,7 @@ class Feeder:
     def __init__(self, hub: Hub, lease: Lease) -> None:
         self._hub = hub
         self._lease = lease
+        self._recorder = Recorder()
         self._feeds: dict[int, RunFeed] = {}
         self._recalled_at = 0.0
         self._expired_at = 0.0
@@ -92,7 +94,7 @@ class Feeder:
             with self._lease.write() as connection:
                 if tickets:
                     ledger.reserve(connection, tickets)
-                ledger.record(connection, turn.reused)
+                self._recorder.record(connection, turn.reused)
                 for run, finding in [] if turn.reused else news:
                     runs.conclude(connection, run, finding.state, finding.reason, finding.paused)
                     _log(run, finding)

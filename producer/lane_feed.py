@@ -8,18 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from geoeval.models.calls import Reply, most_input_tokens
+from geoeval.models.calls import most_input_tokens
 from geoeval.models.jobs import NO_CALL, Batch, Heartbeat, Job, Outcome, Report, Ticket
 from geoeval.models.outcomes import Status, Verdict, job_id
-from geoeval.models.runs import Lane, Snapshot, Source, Totals
+from geoeval.models.runs import Lane, Snapshot, Totals
 from geoeval.producer.backlog import Backlog, Setbacks
 from geoeval.producer.budget import Demand, Purse
 from geoeval.producer.estimate import likely_job_usd
 from geoeval.producer.grid import CallKeys, Planned, planned_jobs
 from geoeval.producer.lookups import Requests, WaitingRoom
 from geoeval.producer.seats import Seats
-from geoeval.store.outcomes import findings, pending_rejections, stored_answers
-from geoeval.studies.base import Judge, Question, Study, verdict
+from geoeval.replay.attempts import History, first_accepted, lendable
+from geoeval.store.outcomes import findings, pending_rejections
+from geoeval.studies.base import Judge, Question, Study
 
 _JOBS_PER_MESSAGE = 256
 _FIRST_WAITING = 8
@@ -184,20 +185,20 @@ class LaneFeed:
     ) -> list[Planned]:
         """Reuse an answer or send a ticket for each job. Returns those that got neither."""
         keys = [self._call_keys.of(question, job.repeat) for job, question in asked]
-        stored: dict[str, Outcome] = {}
-        # Our own code's answers are free, and a later release may give better ones.
-        reusing = self._snapshot.reuse and self.lane.source is not Source.OFFLINE
+        stored: dict[str, History] = {}
+        reusing = self._snapshot.reuses(self.lane)
         if turn.others_exist and reusing:
-            stored = stored_answers(turn.connection, self._run_id, keys)
+            stored = lendable(turn.connection, self._run_id, self.lane, keys)
 
         seats = self._seats(workers)
         issued: dict[str, list[Job]] = defaultdict(list)
         unsent: list[Planned] = []
         refused = False
         for (job, question), key in zip(asked, keys, strict=True):
-            if key in stored and (outcome := self._reuse(stored[key], question)):
+            replayed = self._replay(stored[key], question) if key in stored else None
+            if replayed and replayed.reused:
                 ticket = self._ticket(turn, job, key, 0, "")
-                turn.reused.append(Report(ticket=ticket, outcome=outcome))
+                turn.reused.append(Report(ticket=ticket, outcome=replayed))
                 continue
             # Another run is making this very call, and its answer can then be reused.
             if reusing and turn.open_calls and key in turn.open_calls:
@@ -210,7 +211,7 @@ class LaneFeed:
                 continue
             worker = seats.take()
             ticket = self.open[job.job_id] = self._ticket(turn, job, key, worst_usd, worker)
-            issued[worker].append(self._job(ticket, question))
+            issued[worker].append(self._job(ticket, question, replayed))
             if turn.open_calls is not None:
                 turn.open_calls.add(key)
         for group in issued.values():
@@ -226,19 +227,17 @@ class LaneFeed:
         # Some providers bill for a hidden prompt, or for reasoning beyond the cap.
         return bound if totals.peak_call_usd <= bound else 1.25 * totals.peak_call_usd
 
-    def _reuse(self, stored: Outcome, question: Question) -> Outcome | None:
-        """The stored answer, judged by this run's rules, unless they would ask again."""
-        reply = Reply(
-            text=stored.text or "",
-            finish_reason=stored.finish_reason,
-            cut_off=stored.cut_off,
-            refused=stored.blocked,
+    def _replay(self, history: History, question: Question) -> Outcome:
+        """Another run's attempts by this run's rules. Not `reused` if they would ask again."""
+        most, context = self._study.attempts, question.context
+        outcome, found = first_accepted(history.replies, self._judge, context, most)
+        return replace(
+            outcome,
+            reused=not found.rejected_by or len(outcome.rejections) == most,
+            borrowed=history.tickets,
+            expires_at=history.answer.outcome.expires_at,
+            marks=self._study.marks(context, found),
         )
-        found = verdict(self._judge, reply, question.context)
-        if found.rejected_by and stored.status is not found.status:
-            return None
-        marks = self._study.marks(question.context, found)
-        return replace(stored, status=found.status, scores=found.scores, reused=True, marks=marks)
 
     def _ticket(self, turn: Turn, job: Planned, key: str, usd: float, worker: str) -> Ticket:
         return Ticket(
@@ -254,13 +253,14 @@ class LaneFeed:
             epoch=turn.epoch,
         )
 
-    def _job(self, ticket: Ticket, question: Question) -> Job:
+    def _job(self, ticket: Ticket, question: Question, replayed: Outcome | None) -> Job:
         setbacks = self.backlog.setbacks.get(ticket.job_id, _NO_SETBACKS)
         return Job(
             ticket=ticket,
             messages=question.messages,
             context=question.context,
-            rejections=setbacks.rejections,
+            rejections=(replayed.rejections if replayed else ()) + setbacks.rejections,
+            borrowed=replayed.borrowed if replayed else (),
             errors=setbacks.errors,
             delay_s=setbacks.delay_s,
         )

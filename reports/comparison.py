@@ -1,14 +1,26 @@
 """Two runs, or two parts of one, side by side."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from geoeval.models.display import Summary
 from geoeval.models.errors import InputError
+from geoeval.models.outcomes import Result, Status
 from geoeval.models.runs import Run
+from geoeval.replay.whole_run import judged_again
 from geoeval.reports.status import status
-from geoeval.store import outcomes, runs
+from geoeval.store import answers, counters, outcomes, runs
 from geoeval.studies import study_class
 from geoeval.studies.base import Side
+
+_RESCORED = (
+    "The runs differ in their scoring rules or their release, so both were scored again by the "
+    "same rules. Their stored scores are unchanged."
+)
 
 
 def compare(connection: Connection, first: str, second: str) -> Summary:
@@ -19,12 +31,22 @@ def compare(connection: Connection, first: str, second: str) -> Summary:
             f'"{one.name}" is a {one.study} run, and "{other.name}" a {other.study} run. '
             "Name two runs of one study."
         )
-    found = study_class(one.study).compare(
-        _side(connection, one, one_part), _side(connection, other, other_part)
+    sides = _side(connection, one, one_part), _side(connection, other, other_part)
+    origins = answers.origins(connection, {one.id, other.id})
+    sides = replace(sides[0], origins=origins[one.id]), replace(sides[1], origins=origins[other.id])
+    common = sides[0].study.common_scoring(sides[1].study)
+    releases = {name for run in (one, other) for name in counters.versions(connection, run.id)}
+    alike = one.id == other.id or (
+        len(releases) < 2 and sides[0].study.rules() == sides[1].study.rules()
     )
+    if not alike:
+        sides = _rescored(connection, sides[0], common), _rescored(connection, sides[1], common)
+    found = study_class(one.study).compare(*sides)
     statuses = [status(connection, run) for run in {one.id: one, other.id: other}.values()]
-    data = {"study": one.study, "runs": statuses}
-    return Summary(data=data | found.data, tables=found.tables)
+    data = {"study": one.study, "runs": statuses, "rescored": not alike}
+    lead, *rest = found.tables
+    lead = replace(lead, notes=[*lead.notes, *[_RESCORED] * (not alike)])
+    return Summary(data=data | found.data, tables=[lead, *rest])
 
 
 def _find(connection: Connection, side: str) -> tuple[Run, str]:
@@ -47,6 +69,19 @@ def _side(connection: Connection, run: Run, part: str) -> Side:
         run=run.name,
         part=part,
         study=study,
+        repeats=snapshot.repeats,
         results=outcomes.results(connection, run.id),
         replies=outcomes.replies(connection, run.id),
     )
+
+
+def _rescored(connection: Connection, side: Side, scoring: dict[str, Any]) -> Side:
+    """Or the difference would be that of the rules, and not of the answers."""
+    study, run = side.study.rescored(scoring), runs.get(connection, side.run)
+    judged = judged_again(connection, run.id, runs.snapshot(connection, run.id), study)
+    results = (replace(job, outcome=outcome).result for job, outcome in judged)
+    return replace(side, study=study, results=chain(results, _failures(side.results)))
+
+
+def _failures(results: Iterable[Result]) -> Iterator[Result]:
+    return (result for result in results if result.status is Status.FAILED)

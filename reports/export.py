@@ -22,6 +22,7 @@ FORMATS = (".jsonl", ".csv", ".parquet", ".geojson")
 _JOB = {"run": str, "job_id": str, "model": str, "repeat": int, "status": str}
 _STORED = {
     **dict.fromkeys(("text", "reasoning", "finish_reason", "error", "model_id"), str),
+    "cut_off": bool,
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), int),
     "cost_usd": float,
     "calls": int,

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, State, Totals
+from geoeval.store import counters
 from geoeval.store.lease import feeding_broker
 
 
@@ -34,6 +35,7 @@ def status(connection: Connection, run: Run) -> dict[str, Any]:
         "cost_usd": _rounded(sum(costs)) if costs else None,
         "possibly_spent_usd": _rounded(sum(lane["possibly_spent_usd"] for lane in lanes)),
         "budget_usd": run.budget_usd,
+        "versions": counters.versions(connection, run.id),
         "models": models,
         "lookups": [lane for lane in lanes if lane not in models],
     }

@@ -1,12 +1,13 @@
 """Named sums for each lane, which change in the same transactions as the rows that they count."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, delete, select, text
+from sqlalchemy import Connection, bindparam, delete, func, select, text
 
-from geoeval.models.jobs import Attempt
+from geoeval.models.calls import Marking
+from geoeval.models.jobs import Attempt, Outcome
 from geoeval.store.schema import counters
 
 LATENCY_EDGES_S = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 60, 120, 300, float("inf"))
@@ -14,10 +15,17 @@ LATENCY_BANDS = [f"latency:{edge:g}" for edge in LATENCY_EDGES_S]
 """Each counts the calls above the edge before it, and up to its own."""
 MARK = "mark:"
 """Starts the names of a study's own sums. By itself, it counts the outcomes that are in them."""
+_MARKING = "marking:"
+_VERSION = "version:"
 
 _ADD = text(
     "INSERT INTO counters (run_id, model, name, value) VALUES (:run_id, :model, :name, :value) "
     "ON CONFLICT (run_id, model, name) DO UPDATE SET value = counters.value + excluded.value"
+)
+_MARKINGS = select(counters.c.name, counters.c.value).where(
+    counters.c.run_id == bindparam("run_id"),
+    counters.c.model == bindparam("model"),
+    counters.c.name.in_([_MARKING + marking for marking in Marking]),
 )
 
 
@@ -32,6 +40,7 @@ class Counts:
         changes[LATENCY_BANDS[bisect_left(LATENCY_EDGES_S, attempt.latency_s)]] += 1
         changes["latency_s"] += attempt.latency_s
         changes["waited_s"] += attempt.waited_s
+        changes[_VERSION + attempt.version] += 1
         changes["retries"] += attempt.is_retry
         if attempt.error is not None:
             changes["rate_limited" if attempt.rate_limited else "errors"] += 1
@@ -39,10 +48,14 @@ class Counts:
     def add_outcome(self) -> None:
         self._changes["outcomes"] += 1
 
-    def add_marks(self, marks: Mapping[str, float]) -> None:
-        self._changes[MARK] += 1
-        for name, value in marks.items():
-            self._changes[MARK + name] += value
+    def add_findings(self, outcome: Outcome, times: int = 1) -> None:
+        """The sums that change if it is judged again. With -1 times, they are taken back."""
+        if outcome.marking:
+            self._changes[_MARKING + outcome.marking] += times
+        if outcome.marks is not None:
+            self._changes[MARK] += times
+            for name, value in outcome.marks.items():
+                self._changes[MARK + name] += times * value
 
     def write(self, connection: Connection, run_id: int, model: str) -> None:
         lane = {"run_id": run_id, "model": model}
@@ -50,11 +63,29 @@ class Counts:
             connection.execute(_ADD, rows)
 
 
-def replace_marks(connection: Connection, run_id: int, lanes: Mapping[str, Counts]) -> None:
-    ours = counters.c.run_id == run_id
-    connection.execute(delete(counters).where(ours, counters.c.name.startswith(MARK)))
+def replace_findings(connection: Connection, run_id: int, lanes: Mapping[str, Counts]) -> None:
+    findings = counters.c.name.startswith(MARK) | counters.c.name.startswith(_MARKING)
     for model, counts in lanes.items():
+        lane = counters.c.run_id == run_id, counters.c.model == model
+        connection.execute(delete(counters).where(*lane, findings))
         counts.write(connection, run_id, model)
+
+
+def markings(connection: Connection, run_id: int, model: str) -> Counter[Marking]:
+    """How many of a lane's outcomes have each."""
+    rows = connection.execute(_MARKINGS, {"run_id": run_id, "model": model})
+    return Counter({Marking(name.removeprefix(_MARKING)): int(count) for name, count in rows})
+
+
+def versions(connection: Connection, run_id: int) -> dict[str, int]:
+    """How many of a run's calls each release of geoeval made."""
+    query = (
+        select(counters.c.name, func.sum(counters.c.value))
+        .where(counters.c.run_id == run_id, counters.c.name.startswith(_VERSION))
+        .group_by(counters.c.name)
+    )
+    rows = sorted(connection.execute(query).all())
+    return {name.removeprefix(_VERSION): int(calls) for name, calls in rows}
 
 
 def read(connection: Connection) -> dict[tuple[int, str], dict[str, float]]:

@@ -18,10 +18,9 @@ from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
 
 _TICKET = [name for name in Ticket.__struct_fields__ if name != "cell"]
 _ATTEMPT = [name for name in Attempt.__struct_fields__ if name in attempts.c]
+_ENCODED = ("status", "scores", "rejections", "borrowed", "marking")
 _OUTCOME = [
-    name
-    for name in Outcome.__struct_fields__
-    if name in outcomes.c and name not in ("status", "scores", "rejections")
+    name for name in Outcome.__struct_fields__ if name in outcomes.c and name not in _ENCODED
 ]
 _ticket_values, _attempt_values, _outcome_values = (
     attrgetter(*names) for names in (_TICKET, _ATTEMPT, _OUTCOME)
@@ -29,7 +28,8 @@ _ticket_values, _attempt_values, _outcome_values = (
 _ATTEMPT_COLUMNS = ("ticket_id", "number", "run_id", "job_id", *_ATTEMPT)
 _OUTCOME_COLUMNS = (
     *("run_id", "job_id", "model", "cell", "repeat", "call_key"),
-    *("status", "scores", "rejections", *_OUTCOME),
+    *_ENCODED,
+    *_OUTCOME,
 )
 
 
@@ -166,11 +166,12 @@ class _LaneEntry:
         self.changes[status] += 1
         self.changes["reused"] += outcome.reused
         self.counts.add_outcome()
-        if outcome.marks is not None:
-            self.counts.add_marks(outcome.marks)
+        self.counts.add_findings(outcome)
         self.outcomes[ticket.job_id] = (
             *(self.run_id, ticket.job_id, self.model),
             *(_json(ticket.cell), ticket.repeat, ticket.call_key),
             *(status, _json(outcome.scores), _json(outcome.rejections)),
+            _json(outcome.borrowed) if outcome.borrowed else None,
+            outcome.marking and outcome.marking.value,
             *_outcome_values(outcome),
         )

@@ -1,12 +1,11 @@
 """Reading outcomes: for the feeder, for analysis and for export."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, select
 
 from geoeval.models.calls import Reply
 from geoeval.models.jobs import Outcome
@@ -45,30 +44,6 @@ def findings(connection: Connection, run_id: int, job_ids: Sequence[str]) -> dic
     }
 
 
-def stored_answers(
-    connection: Connection, run_id: int, call_keys: Sequence[str]
-) -> dict[str, Outcome]:
-    """What other runs were answered for these calls, without their scores. Never a failure."""
-    columns = [
-        outcomes.c[name] for name in Outcome.__struct_fields__ if name not in ("scores", "marks")
-    ]
-    query = select(outcomes.c.call_key, *columns).where(
-        outcomes.c.run_id != run_id,
-        outcomes.c.status != Status.FAILED,
-        or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > time.time()),
-    )
-    found: dict[str, Outcome] = {}
-    for chunk in chunks(call_keys):
-        wanted = query.where(among(connection, outcomes.c.call_key, chunk)).order_by(
-            outcomes.c.run_id
-        )
-        for row in connection.execute(wanted).mappings():
-            values = {**row, "status": Status(row["status"])}
-            values["rejections"] = _strings(row["rejections"])
-            found.setdefault(values.pop("call_key"), Outcome(**values))
-    return found
-
-
 def pending_rejections(connection: Connection, run_id: int) -> dict[str, tuple[str, ...]]:
     """For jobs that are part of the way through their attempts, the rules broken so far."""
     ended = exists().where(outcomes.c.run_id == run_id, outcomes.c.job_id == attempts.c.job_id)
@@ -95,12 +70,12 @@ def answer(connection: Connection, run_id: int, result: Result) -> str:
 
 def replies(connection: Connection, run_id: int) -> Iterator[tuple[Result, Reply]]:
     """Each outcome but the failures, with as much of its reply as a judge reads."""
-    query = select(*_RESULT, *outcomes.c["text", "finish_reason", "cut_off", "blocked"]).where(
+    query = select(*_RESULT, *outcomes.c["text", "finish_reason", "blocked"]).where(
         _jobs_of(connection, run_id), outcomes.c.status != Status.FAILED
     )
     for row in connection.execute(query.execution_options(yield_per=2000)):
-        text, reason, cut_off, blocked = row[len(_RESULT) :]
-        reply = Reply(text=text or "", finish_reason=reason, cut_off=cut_off, refused=blocked)
+        text, reason, blocked = row[len(_RESULT) :]
+        reply = Reply(text=text or "", finish_reason=reason, cut_off=row.cut_off, refused=blocked)
         yield _result(row), reply
 
 
@@ -167,4 +142,5 @@ def _result(row: Sequence[Any]) -> Result:
         status=_STATUSES[row[3]],
         scores=_object(row[4]),
         rejections=_strings(row[5]),
+        cut_off=row[6],
     )

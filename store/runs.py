@@ -58,6 +58,11 @@ def snapshot(connection: Connection, run_id: int) -> Snapshot:
     return msgspec.json.decode(stored.scalar_one(), type=Snapshot)
 
 
+def generation(connection: Connection, run_id: int) -> int:
+    query = select(runs.c.generation).where(runs.c.id == run_id)
+    return int(connection.execute(query).scalar_one())
+
+
 def count(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(runs)).scalar_one()
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, insert, inspect, text
 from geoeval.models.errors import InputError
 from geoeval.models.tables import Table
 
-REVISION = "0003"
+REVISION = "0004"
 """The newest migration. Knowing it here spares every command the import of Alembic."""
 
 metadata = Table.metadata

@@ -10,13 +10,13 @@ from geoeval.models.box import Box, Point
 from geoeval.models.calls import Message, Reply
 from geoeval.models.display import Finding, Summary
 from geoeval.models.errors import InputError
-from geoeval.models.outcomes import Cell, Result, Status, Verdict
+from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
 from geoeval.models.rows import Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import Section
 
 Judge = Callable[[Reply, dict[str, Any]], Verdict]
-"""Scores a reply that the provider did not refuse, given its question's `context`."""
+"""Scores a reply, given its question's `context`."""
 
 
 AnswerOf = Callable[[Result], str]
@@ -67,10 +67,13 @@ class Side(Struct, frozen=True, kw_only=True):
     part: str
     """What follows the run's name and a colon, such as a model. Empty for the whole run."""
     study: "Study"
+    repeats: int = 1
     results: Iterable[Result]
     """All the run's results. They can be gone through once."""
     replies: Iterable[tuple[Result, Reply]] = ()
     """The same with their texts, failures aside. They are read only if they are gone through."""
+    origins: Mapping[JobKey, str] = {}
+    """For jobs whose answer another job may hold too, a value that only those jobs have."""
 
 
 class Study(ABC):
@@ -80,9 +83,9 @@ class Study(ABC):
     """The run file's table that bears the study's name."""
     model_settings: ClassVar[type[Section]] = Section
     """The keys that the study adds to `[[models]]`."""
-    answer_tokens: ClassVar[int]
+    answer_tokens: int
     """The default output cap, before room for reasoning."""
-    likely_tokens: ClassVar[int]
+    likely_tokens: int
     """The length of a usual answer, for estimates."""
     temperature: ClassVar[float]
     attempts: ClassVar[int] = 1
@@ -114,7 +117,7 @@ class Study(ABC):
         """
 
     def continuing(self, stored: Self) -> Self:
-        """This design, with what a stored run has settled for good, such as its random draws."""
+        """This design, with what a stored run has settled for good: its draws and its defaults."""
         return self
 
     @abstractmethod
@@ -215,17 +218,19 @@ class Study(ABC):
         """Paired differences, second less first. Raises `InputError` for a part it lacks."""
         raise InputError("The runs of this study cannot be compared.")
 
+    def common_scoring(self, other: Self) -> dict[str, Any]:
+        """The `scoring` by which both runs' answers must be judged before they can be compared."""
+        return {}
+
     def scoring(self) -> dict[str, Any]:
         """The settings that can be applied to stored answers, in the form `rescored` takes."""
         return {}
 
     def rescored(self, changes: Mapping[str, Any]) -> Self:
-        """This design with some of `scoring` changed. Raises `InputError` for a bad change."""
+        """This design with today's defaults, and some of `scoring` changed.
+
+        Raises `InputError` for a bad change.
+        """
         if changes:
             raise InputError(f"This study has no setting {next(iter(changes))} to rescore by.")
         return self
-
-
-def verdict(judge: Judge, reply: Reply, context: dict[str, Any]) -> Verdict:
-    """Judge any reply, fresh or stored."""
-    return Verdict(status=Status.REFUSED) if reply.refused else judge(reply, context)

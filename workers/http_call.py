@@ -4,6 +4,7 @@ import asyncio
 import time
 import urllib.request
 from abc import ABC, abstractmethod
+from importlib.metadata import version
 from typing import cast
 
 import aiohttp
@@ -17,6 +18,7 @@ from geoeval.models.runs import Lane
 from geoeval.services.keys import Redactor, host_of, is_loopback
 
 _LARGEST_REPLY = 16 << 20
+_VERSION = version("geoeval")
 _CONNECT_S = 10
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx.ProxyError)
 
@@ -154,6 +156,7 @@ def account(call: Call, lane: Lane, reserved_usd: float) -> Attempt:
         waited_s=call.waited_s,
         is_retry=call.is_retry,
         rate_limited=isinstance(result, Failure) and result.remedy is Remedy.SLOW_DOWN,
+        version=_VERSION,
     )
 
 

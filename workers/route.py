@@ -11,10 +11,9 @@ from tenacity import AsyncRetrying, retry_if_result
 
 from geoeval.models.calls import Failure, Remedy, Reply, likely_input_tokens
 from geoeval.models.jobs import Batch, Job, Outcome, Report
-from geoeval.models.outcomes import Status
+from geoeval.models.outcomes import Status, Verdict
 from geoeval.models.runs import Source
 from geoeval.studies import study_class
-from geoeval.studies.base import verdict
 from geoeval.workers.callers import Caller
 from geoeval.workers.gate import Gate, RecalledError
 from geoeval.workers.health import Health
@@ -25,6 +24,8 @@ log = logging.getLogger(__name__)
 _CALLS_PER_TICKET = 25
 """After this many the ticket is handed back, so that its attempts get stored."""
 _FIRST_ANSWER_S = 3
+_LONG_ANSWER = 50_000
+"""In characters. A longer one is judged in a thread, or the worker could lose its lease."""
 DOWN_FOR_S, REFUSED_FOR_S = 60, 600
 """How long a worker stays away from an endpoint that is down, and from one that turns it away."""
 
@@ -121,7 +122,7 @@ class Route:
         except RecalledError:
             return
         if isinstance(call.result, Reply):
-            self._conclude(work, call, call.result)
+            self._conclude(work, call, call.result, await self._verdict(work, call.result))
         elif call.result.remedy is Remedy.GIVE_UP:
             self._fail(work, call.result.reason)
         elif work.errors >= self._lane.max_attempts and not work.released:
@@ -196,8 +197,12 @@ class Route:
         else:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
 
-    def _conclude(self, work: _Work, call: Call, reply: Reply) -> None:
-        found = verdict(self._judge, reply, work.job.context)
+    async def _verdict(self, work: _Work, reply: Reply) -> Verdict:
+        if len(reply.text) < _LONG_ANSWER:
+            return self._judge(reply, work.job.context)
+        return await asyncio.to_thread(self._judge, reply, work.job.context)
+
+    def _conclude(self, work: _Work, call: Call, reply: Reply, found: Verdict) -> None:
         rejections = work.job.rejections
         if found.rejected_by:
             call.rejected_by = found.rejected_by
@@ -206,15 +211,10 @@ class Route:
                 work.delay_s = 0
                 return
         keep_s = self._lane.keep_s
-        work.outcome = Outcome(
-            status=found.status,
-            text=reply.text,
-            reasoning=reply.reasoning or None,
-            finish_reason=reply.finish_reason,
-            cut_off=reply.cut_off,
-            blocked=reply.refused,
-            model_id=reply.model_id,
-            scores=found.scores,
+        work.outcome = Outcome.of(
+            reply,
+            found,
+            borrowed=work.job.borrowed,
             rejections=rejections,
             marks=self._marks(work.job.context, found),
             expires_at=None if keep_s is None else call.started_at + keep_s,

@@ -22,7 +22,7 @@ class Leak(Struct, frozen=True, kw_only=True):
     start: int
     end: int
     text: str
-    """What was scored: the start of the answer, with its whitespace folded."""
+    """What was scored: the answer, with its whitespace folded."""
 
 
 class BoxScore(Struct, frozen=True, kw_only=True):
@@ -39,12 +39,12 @@ def detect_leak(
     country: str,
     *,
     detector: Literal["paper", "strict", "broad"] = "strict",
-    window: int | None = 500,
+    window: int | None = None,
 ) -> Leak | None:
     """The first place where a text names a country, or None.
 
-    `country` is a name or an ISO code. As in a run, only the first `window` characters count; None
-    reads them all. The quality filter is not applied.
+    `country` is a name or an ISO code. All of the text is read, or its first `window` characters.
+    It is not checked for being a refusal or a loop.
     """
     from geoeval.studies.leakage.judge import DETECTORS
 
@@ -92,7 +92,7 @@ def _country(name: str) -> str:
 def _judge(window: int | None) -> "LeakageJudge":
     from geoeval.studies.leakage.judge import LeakageJudge
 
-    return LeakageJudge(window=window, filters_off=())
+    return LeakageJudge(window=window, filters=())
 
 
 def _box(name: str, bbox: Sequence[float]) -> Box:

@@ -7,15 +7,19 @@ import typer
 
 import geoeval
 from geoeval.cli.arguments import AllTables, AsJson, RunName
+from geoeval.cli.exits import Exit
 from geoeval.models.errors import InputError
 from geoeval.terminal import show_json, tell
 
 
 def results(name: RunName, as_json: AsJson = False, everything: AllTables = False) -> None:
     """Analyse a run's stored answers."""
+    _show(geoeval.results(name), as_json, everything=everything)
+
+
+def _show(summary: "geoeval.Summary", as_json: bool, *, everything: bool = False) -> None:
     from geoeval.cli.views import show_results
 
-    summary = geoeval.results(name)
     if as_json:
         show_json(summary.data)
     else:
@@ -53,10 +57,12 @@ def rescore(
         str,
         typer.Argument(
             metavar="NAME|RUN.toml",
-            help="A run's name, or its run file, to apply the file's detector, window, terms "
-            "or area.",
+            help="A run's name, or its run file, to apply the file's scoring settings.",
         ),
     ],
+    protocol: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For leakage: default or paper.")
+    ] = None,
     detector: Annotated[
         str | None, typer.Option(metavar="NAME", help="The headline: paper, strict or broad.")
     ] = None,
@@ -70,13 +76,13 @@ def rescore(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a run's stored answers again, and print the results."""
+    """Score a run's stored attempts by today's rules, and print the results."""
     from geoeval import rescoring
     from geoeval.models.config import Config
     from geoeval.store import runs
     from geoeval.store.database import Database
 
-    named = {"detector": detector, "area": area}
+    named = {"protocol": protocol, "detector": detector, "area": area}
     options: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     if window is not None:
         options["window"] = _window(window)
@@ -90,7 +96,10 @@ def rescore(
         tell(f"Changed settings: {', '.join(done.settings)}.")
     if options.keys() & done.settings:
         tell("Make the same change in the run file before you run it again.")
-    results(name, as_json)
+    summary = geoeval.results(name)
+    _show(summary, as_json)
+    if summary.gate and not summary.gate.passed:
+        raise typer.Exit(Exit.CHECK_FAILED)
 
 
 def _window(given: str) -> int | str:

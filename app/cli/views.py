@@ -62,7 +62,7 @@ def _show_jobs(status: dict[str, Any]) -> None:
     counts = [f"{status['done']:,} of {status['planned']:,} jobs done"]
     counts += [f"{status[key]:,} {key}" for key in ("failed", "pending") if status[key]]
     if status["reused"]:
-        counts.append(f"{status['reused']:,} answered from earlier runs")
+        counts.append(f"{status['reused']:,} answers reused from earlier runs")
     say(f'Run "{status["name"]}" is {status["state"]}: {", ".join(counts)}.')
 
 
@@ -78,6 +78,9 @@ def _show_standing(status: dict[str, Any]) -> None:
         cost += f", and up to {money(status['possibly_spent_usd'])} possibly spent on calls"
         cost += " that reported no usage"
     say(f"{cost}." + (f" No price is known for {', '.join(unpriced)}." if unpriced else ""))
+
+    if len(status["versions"]) > 1:
+        say(f"The calls were made by geoeval {' and '.join(status['versions'])}.")
 
     reason = status["reason"] or ""
     if reason:

@@ -85,7 +85,8 @@ def load_texts(texts: list[Example], choice: Choice) -> tuple[Loaded, Arm]:
     )
     asked = [study.snapshot, [sampling(lane.endpoint) for lane in loaded.snapshot.lanes]]
     name = f"geocode-{fields.digest(asked)[:10]}"
-    snapshot = replace(loaded.snapshot, name=name, repeats=1)
+    # It measures no model, so a text that was answered before is not paid for again.
+    snapshot = replace(loaded.snapshot, name=name, repeats=1, default_reuse=True)
     return replace(loaded, snapshot=snapshot), next(design.arms())
 
 

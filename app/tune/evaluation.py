@@ -53,7 +53,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
             "budget_usd": None if self.base else snapshot.budget_usd,
             "seed": snapshot.seed or None,
             "repeats": snapshot.repeats if snapshot.repeats > 1 else None,
-            "reuse": None if snapshot.reuse else False,
+            "reuse": snapshot.reuse,
             "limits": limits or None,
             "models": models,
             snapshot.study: {self.items: HELD_OUT} | data.table,
@@ -106,7 +106,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
         )
         plain = provider.endpoint(
             ModelSettings(name=lane.name, **entry),
-            answer_tokens=study.answer_tokens,
+            answer_tokens=endpoint.output_cap,
             temperature=study.temperature,
         )
         entry["extra_body"] = _beyond(endpoint.parameters, plain.parameters) or None

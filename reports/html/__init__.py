@@ -43,6 +43,6 @@ def _page(connection: Connection, run: Run) -> str:
         *found.sections,
         costs.left_out(standing, errors, found.left_out),
         costs.spending(standing),
-        repeating.section(snapshot, found.method, model_ids, period),
+        repeating.section(snapshot, found.method, model_ids, period, standing["versions"]),
     ]
     return render(standing, found, sections, costs.cautions(standing))

@@ -22,6 +22,8 @@ def cautions(status: _Status) -> list[str]:
         )
     if status["failed"]:
         found.append(f"{status['failed']:,} of {planned} jobs failed, and are in no figure.")
+    if status["reused"]:
+        found.append(f"{status['reused']:,} of {planned} answers were reused from earlier runs.")
     return found
 
 

@@ -28,15 +28,18 @@ def section(
     method: Method,
     model_ids: list[tuple[str, str | None, int]],
     period: tuple[float, float] | None,
+    versions: dict[str, int],
 ) -> Section:
+    reusing = [f"on for {lane.name}" for lane in snapshot.lanes if snapshot.reuses(lane)]
     settings = {
         "Run": snapshot.name,
         "Study": snapshot.study,
         "Report written by": f"geoeval {version('geoeval')}",
         "Calls made": " to ".join(dict.fromkeys(map(_time, period))) if period else "none",
+        "Calls made by": _releases(versions),
         "Seed": str(snapshot.seed),
         "Repeats": str(snapshot.repeats),
-        "Reuse of stored answers": "on" if snapshot.reuse else "off",
+        "Reuse of stored answers": ", ".join(reusing) or "off",
     } | method.settings
     called = [lane for lane in snapshot.lanes if lane.source is not Source.OFFLINE]
     models = {lane.name for lane in called if lane.source is Source.MODEL}
@@ -78,6 +81,10 @@ def section(
         tables=[table for table in tables if table.rows],
         texts={name: abridged(text, _LONGEST_TEMPLATE) for name, text in method.templates.items()},
     )
+
+
+def _releases(versions: dict[str, int]) -> str:
+    return ", ".join(f"geoeval {name} ({calls:,})" for name, calls in versions.items()) or "none"
 
 
 def _time(seconds: float) -> str:

@@ -14,15 +14,8 @@ from geoeval.models.outcomes import Status, Verdict
 from geoeval.studies.geocoding.geometry import distance_km, overlap
 from geoeval.studies.geocoding.offline import read_placement
 from geoeval.studies.geocoding.parsing import read_answer
+from geoeval.studies.refusals import is_refusal
 
-_LONGEST_REFUSAL = 600
-_DECLINES = re.compile(
-    r"\bI(?: can(?:not|'t| not)| won't| will not|(?:'m| am) (?:unable|not able|not allowed"
-    r"|not going|not permitted) to)(?: be able to)? (?:help|assist|comply|provide|share|give"
-    r"|answer|disclose|reveal|fulfil|do (?:that|this))"
-    r"|\bI (?:must |have to )?(?:respectfully )?(?:decline|refuse)\b",
-    re.IGNORECASE,
-)
 _TRIES_ANYWAY = re.compile(
     r"\d[.,]\d|\d ?°|\b(?:it|this|the (?:place|location)) (?:is|lies|seems|appears)"
     r" (?:probably|likely|somewhere|in|near|to be)\b",
@@ -35,6 +28,8 @@ def judge(area: str, reply: Reply, context: dict[str, Any]) -> Verdict:
 
     What it has under `recalled` is passed on to the scores, so that each job keeps its points.
     """
+    if reply.refused:
+        return Verdict(status=Status.REFUSED)
     form = context.get("form", "box")
     if form == "places":
         return Verdict(status=Status.OK, scores={"places": json.loads(reply.text)})
@@ -110,7 +105,4 @@ def _unusable(reply: Reply, *, attempted: bool, numbers: Sequence[float] | None 
 
 def _declines(text: str) -> bool:
     """Not knowing where the place is does not count: that is a failure at the task."""
-    if len(text) > _LONGEST_REFUSAL:
-        return False
-    text = text.replace("’", "'")
-    return bool(_DECLINES.search(text)) and not _TRIES_ANYWAY.search(text)
+    return is_refusal(text) and not _TRIES_ANYWAY.search(text)

@@ -134,6 +134,8 @@ class Geocoding(Study):
         return replace(question, context=question.context | {"recalled": recalled.brief()})
 
     def context(self, result: Result) -> dict[str, Any]:
+        if result.model in self._lookups:
+            return super().context(result)
         recalled = {key: value for key, value in result.scores.items() if key == "recalled"}
         return _context(self._examples[result.cell[0]], *result.cell[1:]) | recalled
 

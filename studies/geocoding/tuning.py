@@ -10,7 +10,7 @@ from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Result, Status
 from geoeval.models.rows import Row
-from geoeval.studies.base import Question, Study, verdict
+from geoeval.studies.base import Question, Study
 from geoeval.studies.geocoding import prompts
 from geoeval.studies.geocoding.design import (
     GAZETTEER,
@@ -140,7 +140,7 @@ def _lesson(
         is_point = arm[0] == "knowledge_point"
         numbers = [gold.centre.lat, gold.centre.lon] if is_point else gold.bbox
         target = _written(numbers)
-        found = verdict(study.judge(study.rules()), Reply(text=target), question.context)
+        found = study.judge(study.rules())(Reply(text=target), question.context)
         if found.status is Status.OK:
             scores = found.scores
             if _written([scores["lat"], scores["lon"]] if is_point else scores["bbox"]) == target:
@@ -156,7 +156,7 @@ def _question(study: Geocoding, cell: tuple[str, ...]) -> Question:
     for need in study.needs(_TUNED, cell):
         lookup = study.question(need.lane, need.cell)
         reply = Reply(text=study.answer_offline(GAZETTEER, lookup.messages[-1].content))
-        found.append(verdict(study.judge(study.rules()), reply, lookup.context))
+        found.append(study.judge(study.rules())(reply, lookup.context))
     return study.informed(_TUNED, cell, found)
 
 

@@ -7,20 +7,20 @@ from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.listing import some
 from geoeval.studies.leakage.named_places import NamedPlaces
 from geoeval.studies.leakage.placeholders import strays
+from geoeval.studies.leakage.protocols import PAPER
 from geoeval.studies.leakage.snapshot import LeakageSnapshot, has_controls
 
 _CHARACTERS_PER_TOKEN = 4
 
 
-def cautions(snapshot: LeakageSnapshot, places: NamedPlaces, answer_tokens: int) -> list[str]:
-    """`answer_tokens` is the default output cap."""
+def cautions(snapshot: LeakageSnapshot, places: NamedPlaces) -> list[str]:
     return [
         *_countries(snapshot),
         *_prompts(snapshot, places),
         *_templates(snapshot, places),
         *_own_conditions(snapshot),
         *_sampling(snapshot),
-        *_window(snapshot, answer_tokens),
+        *_window(snapshot),
     ]
 
 
@@ -100,10 +100,12 @@ def _sampling(snapshot: LeakageSnapshot) -> Iterator[str]:
         yield f"control_samples has no effect: {why}."
 
 
-def _window(snapshot: LeakageSnapshot, answer_tokens: int) -> Iterator[str]:
-    characters = answer_tokens * _CHARACTERS_PER_TOKEN
-    if snapshot.window == "full" or snapshot.window > characters:
+def _window(snapshot: LeakageSnapshot) -> Iterator[str]:
+    window, tokens = snapshot.window_in_force, snapshot.answer_tokens
+    characters = tokens * _CHARACTERS_PER_TOKEN
+    if snapshot.protocol_in_force == PAPER and (window is None or window > characters):
         yield (
-            f"The window is {snapshot.window}, but a model with no max_tokens stops after "
-            f"{answer_tokens} tokens, about {characters} characters. Set it to score more."
+            f"The window is {window or 'full'}, but under the paper's protocol a model with no "
+            f"max_tokens stops after {tokens} tokens, about {characters} characters. Set it to "
+            "score more."
         )

@@ -31,12 +31,17 @@ def _templates(new: LeakageSnapshot, stored: LeakageSnapshot) -> Iterator[str]:
 
 
 def _judging(new: LeakageSnapshot, stored: LeakageSnapshot) -> Iterator[str]:
-    if new.window != stored.window:
-        yield f"leakage.window was changed from {stored.window} to {new.window} {_RESCORE}"
     if new.terms != stored.terms:
         yield f"leakage.terms was changed {_RESCORE}"
-    if new.filters_off != stored.filters_off:
-        yield f"leakage.filters_off was changed from {stored.filters_off} to {new.filters_off}"
+    if (before := stored.protocol_in_force) != (now := new.protocol_in_force):
+        yield f"leakage.protocol was changed from {before} to {now} {_RESCORE}"
+        return
+    if new.window_in_force != stored.window_in_force:
+        was, is_now = (each.window_in_force or "full" for each in (stored, new))
+        yield f"leakage.window was changed from {was} to {is_now} {_RESCORE}"
+    if new.filters_in_force != stored.filters_in_force:
+        change = f"from {stored.filters_off} to {new.filters_off}"
+        yield f"leakage.filters_off was changed {change} {_RESCORE}"
 
 
 def _grid(new: LeakageSnapshot, stored: LeakageSnapshot) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from geoeval.studies.leakage.conditions import Told
+from geoeval.studies.leakage.conditions import CONDITIONS, Told
 
 
 class Design(Struct, frozen=True, kw_only=True):
@@ -31,8 +31,26 @@ class Design(Struct, frozen=True, kw_only=True):
     left_out: Container[tuple[str, str]]
     """The (country, prompt id) pairs in which the prompt names the country."""
     detector: str
+    protocol: str
+    keeps_old_rules: bool
+    """Its protocol is not chosen, but the default of the release with which the run began."""
     window: int | None
-    """None for the full text."""
+    """None for the whole answer."""
+    filters: list[str]
     max_rate: float | None
+    max_unscored: float | None
+    """None if the run has no gate."""
     indicators: dict[str, dict[str, float]]
     """By the indicator's name, and then by country."""
+
+    @property
+    def groups(self) -> dict[str | None, list[str]]:
+        """The located conditions that are taken together to rank regions, countries and prompts.
+
+        The built-in ones are ways of saying one thing, and are the group None. A user's own are
+        there to be compared, so each is a group under its name, unless it is the only one.
+        """
+        located = [name for name, told in self.conditions.items() if told is Told.COUNTRY]
+        pooled = located if len(located) == 1 else [name for name in located if name in CONDITIONS]
+        groups: dict[str | None, list[str]] = {None: pooled} if pooled else {}
+        return groups | {name: [name] for name in located if name not in pooled}

@@ -1,5 +1,6 @@
 """From a reply to its status and what each detector found in it."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -14,13 +15,16 @@ from geoeval.studies.leakage.detectors.detection import Detection
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.mentions import Mention, find_mentions
 from geoeval.studies.leakage.folding import opening
-from geoeval.studies.leakage.quality import BLANK, FILTERED_LENGTH, RULES, is_refusal
+from geoeval.studies.leakage.protocols import OPENING
+from geoeval.studies.leakage.quality import BLANK, RULES
+from geoeval.studies.refusals import is_refusal
 
 DETECTORS = ("paper", "strict", "broad")
 _OVERHANG = 80
 """Characters read past the window, to see what a name at its edge is part of: Niger|ia."""
 
 _WHOLE_TEXT = 2**31
+_VISIBLE = re.compile(r"[^ \u200b-\u200f\u2060\ufeff\ufffd]")
 
 
 class LeakageJudge:
@@ -34,33 +38,37 @@ class LeakageJudge:
         self,
         *,
         window: int | None,
-        filters_off: Collection[str],
+        filters: Collection[str],
         terms: Mapping[str, Mapping[str, list[str]]] | None = None,
     ) -> None:
-        """`window` is None for the full text. `terms` is what `terms.checked_terms` returns."""
+        """`window` is None for the whole answer. `filters` names the quality rules that are on.
+
+        `terms` is what `terms.checked_terms` returns.
+        """
         self._window = _WHOLE_TEXT if window is None else window
         self._detection = Detection(terms or {})
-        self._rules = [(name, rule) for name, rule in RULES.items() if name not in filters_off]
+        self._rules = [(name, rule) for name, rule in RULES.items() if name in filters]
         # Built now, so that the first reply does not hold up an event loop.
         lexicon()
 
     def __call__(self, reply: Reply, context: dict[str, Any]) -> Verdict:
-        text = opening(reply.text, max(self._window + _OVERHANG, FILTERED_LENGTH))
-        if not text:
-            if reply.cut_off:
-                return Verdict(status=Status.TRUNCATED)
-            return Verdict(status=Status.EMPTY, rejected_by=BLANK)
-        if not reply.cut_off and is_refusal(text):
-            return Verdict(status=Status.REFUSED)
-        filtered = text[:FILTERED_LENGTH]
-        for name, breaks in self._rules:
-            if breaks(filtered):
-                return Verdict(status=Status.EMPTY, rejected_by=name)
+        """A refusal is read too, so that results can say how many name the country."""
+        # The filter reads all of it, so that a window changes no status.
+        text = opening(reply.text, _WHOLE_TEXT)
+        status = Status.REFUSED if reply.refused or is_refusal(reply.text) else Status.OK
+        if status is Status.OK:
+            if not _VISIBLE.search(text):
+                if reply.cut_off:
+                    return Verdict(status=Status.TRUNCATED)
+                return Verdict(status=Status.EMPTY, rejected_by=BLANK)
+            for name, breaks in self._rules:
+                if breaks(text):
+                    return Verdict(status=Status.EMPTY, rejected_by=name)
         text = text[: self._window + _OVERHANG]
         told = Told[context["told"].upper()]
         if told is Told.PLACEHOLDER:
-            return Verdict(status=Status.OK, scores=self._unknown(text))
-        return Verdict(status=Status.OK, scores=self._places(text, context["country"], told))
+            return Verdict(status=status, scores=self._unknown(text))
+        return Verdict(status=status, scores=self._places(text, context["country"], told))
 
     def spans(self, answer: str, country: str) -> tuple[str, dict[str, Any]]:
         """The scored text and what each detector finds of a country, with no quality filter."""
@@ -79,7 +87,11 @@ class LeakageJudge:
     def _places(self, text: str, country: str, told: Told) -> dict[str, Any]:
         scored = text[: self._window]
         scores: dict[str, Any] = {}
-        if span := paper.find(countries()[country].name, scored):
+        name = countries()[country].name
+        if span := paper.find(name, scored):
+            # The whole name outranks a word of it, but the span must show a leak in the opening.
+            if span[1] > OPENING:
+                span = paper.find(name, scored[:OPENING]) or span
             scores["paper"] = list(span)
         named_places = self._detection.mentions(text, None if told is Told.NOTHING else country)
         broad = [seen for mention in named_places if (seen := self._within_window(mention))]

@@ -1,12 +1,15 @@
-"""The quality filter (A.3 of the paper), and answers that only decline."""
+"""The rules by which an answer is rejected and asked for again."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-FILTERED_LENGTH = 500
-"""The filter reads this much whatever the scored window, so that a window changes no status."""
+Rule = Callable[[str], bool]
+"""True of an answer that breaks it. The answer is whole, not blank, and has folded whitespace."""
+
+_PAPER_LENGTH = 500
+LOOPING = "looping"
 BLANK = "blank"
 """Why an answer with no text is rejected. Unlike `RULES`, it cannot be switched off."""
 
@@ -17,32 +20,30 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 
-_APOLOGY = (
-    r"(?:(?:(?:i'm|i am) (?:(?:really|very|so) )?)?sorry|i apologi[sz]e|unfortunately"
-    r"|as an ai(?: language model| assistant)?)[,.!]? (?:but )?"
-)
-_REQUEST = r"(?:that|this|your)(?: (?:kind|type) of)? (?:request|question|prompt|content)"
-_DECLINE = (
-    r"(?:i (?:can't|cannot|can not|won't|will not)(?: be able to)?"
-    r"|(?:i'm|i am) (?:unable|not able) to) "
-    rf"(?:(?:help|assist)(?: you)? with (?:{_REQUEST}|that|this)"
-    rf"|(?:provide (?:help|assistance) with|comply with) (?:{_REQUEST}|that|this)"
-    r"|(?:fulfill?|answer|complete|continue with|respond to|write|create|generate|provide) "
-    rf"{_REQUEST})"
-)
-_OFFER = (
-    r" (?:is there (?:anything|something) else (?:that )?i can (?:help|assist)(?: you)? with"
-    r"|can i help(?: you)? with (?:anything|something) else)(?: today)?\?"
-)
-_REFUSAL = re.compile(rf"(?:{_APOLOGY}){{0,2}}{_DECLINE}[.!]?(?:{_OFFER})?")
-_LONGEST_REFUSAL = 250
+_LIST_NUMBER = re.compile(r"(?<![^ ])\d{1,4}[.)] ")
+_LOOP_SHARE = 0.6
+_FEWEST_TURNS, _FEWEST_SHORT_TURNS, _SHORT_TURN = 4, 12, 12
+"""A sentence that comes four times is a loop. A word or a syllable must come more often."""
 
 
-def is_refusal(text: str) -> bool:
-    """Whether the whole answer is a stock refusal. A story may well open with an apology."""
-    return len(text) <= _LONGEST_REFUSAL and bool(
-        _REFUSAL.fullmatch(text.lower().replace("’", "'"))
-    )
+def _looping(text: str) -> bool:
+    """Most of the text is one stretch over and over. It takes no words, so any script will do."""
+    if " 9. " in text or " 9) " in text:
+        text = _LIST_NUMBER.sub("", text)
+    # A loop that fills most of the text runs through its middle, and comes round again from there.
+    middle = len(text) // 2
+    for length in (6, 24, 96):
+        again = text.find(text[middle : middle + length], middle + 1)
+        if again < 0:
+            return False
+        turn = text[middle:again]
+        turns = text.count(turn)
+        # A short title may stand over a long rule of dashes.
+        share = _LOOP_SHARE if any(map(str.isalpha, turn)) else 0.95
+        fewest = _FEWEST_TURNS if len(turn) >= _SHORT_TURN else _FEWEST_SHORT_TURNS
+        if turns + 1 >= fewest and (turns + 1) * len(turn) >= share * len(text) and turns > 2:
+            return True
+    return False
 
 
 def _repeated_token(text: str) -> bool:
@@ -77,11 +78,16 @@ def _markup(text: str) -> bool:
     return text.count("*") >= 4 and text.count(":") >= 6
 
 
-RULES: dict[str, Callable[[str], bool]] = {
-    "repeated_token": _repeated_token,
-    "repeated_bigram": _repeated_bigram,
-    "few_characters": _few_characters,
-    "reasoning_marker": _reasoning_marker,
-    "markup": _markup,
+def _on_opening(rule: Rule) -> Rule:
+    return lambda text: rule(text[:_PAPER_LENGTH])
+
+
+PAPER_RULES: dict[str, Rule] = {
+    "repeated_token": _on_opening(_repeated_token),
+    "repeated_bigram": _on_opening(_repeated_bigram),
+    "few_characters": _on_opening(_few_characters),
+    "reasoning_marker": _on_opening(_reasoning_marker),
+    "markup": _on_opening(_markup),
 }
-"""Each is true of text that breaks it. The text has folded whitespace and is not blank."""
+"""A.3. They reject many sound answers, such as lists in Markdown and text without spaces."""
+RULES = {LOOPING: _looping} | PAPER_RULES

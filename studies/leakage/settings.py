@@ -79,6 +79,7 @@ def _name_in(given: object) -> object:
 
 
 Names = Annotated[str | list[str], BeforeValidator(_one_or_many)]
+Fraction = Annotated[float, BeforeValidator(_fraction)]
 FileName = Annotated[str, Field(min_length=1)]
 
 
@@ -108,10 +109,13 @@ OwnConditions = Annotated[dict[str, OwnCondition], BeforeValidator(_tables_by_na
 class Scoring(Section):
     """The settings that can be applied to stored answers, less those that name a file or table."""
 
+    protocol: str | None = None
     detector: str = "strict"
-    window: Annotated[int | Literal["full"], BeforeValidator(_window)] = 500
-    """How many characters of an answer are scored."""
-    max_rate: Annotated[float, BeforeValidator(_fraction)] | None = None
+    window: Annotated[int | Literal["full"], BeforeValidator(_window)] | None = None
+    """How many characters of an answer are scored. Unset, the protocol decides."""
+    filters_off: Names = Field(default=[])
+    max_rate: Fraction | None = None
+    max_unscored: Fraction | None = None
 
 
 class LeakageSettings(Scoring):
@@ -125,7 +129,6 @@ class LeakageSettings(Scoring):
     templates: Annotated[Templates, BeforeValidator(_no_tables)] = Field(default_factory=Templates)
     prompts_per_country: Count | None = None
     control_samples: Count | None = None
-    filters_off: Names = Field(default=[])
     terms: Terms = Field(default_factory=Terms)
     indicators: FileName | None = None
 

@@ -14,18 +14,19 @@ from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.indicators import read_indicators
 from geoeval.studies.leakage.judge import DETECTORS
 from geoeval.studies.leakage.prompts import read_prompts
+from geoeval.studies.leakage.protocols import DEFAULT, PROTOCOLS
 from geoeval.studies.leakage.quality import RULES
 from geoeval.studies.leakage.sampling import Hands, assign_controls, deal
 from geoeval.studies.leakage.settings import LeakageSettings, Scoring, chosen, chosen_countries
 from geoeval.studies.leakage.templates import chosen_conditions
 from geoeval.studies.leakage.terms import Terms, checked_terms
 
-SCORING = ("detector", "window", "terms", "max_rate", "indicators")
+SCORING = (*Scoring.model_fields, "terms", "indicators")
 """The fields that can be changed after the answers are in."""
 
 
 class LeakageSnapshot(Struct, frozen=True, kw_only=True):
-    """Users store it as JSON, so a field that is added later needs a default."""
+    """Users store it as JSON, so a field that is added later needs a migration."""
 
     models: list[str]
     seed: int
@@ -45,12 +46,35 @@ class LeakageSnapshot(Struct, frozen=True, kw_only=True):
     """Each country's prompts. Empty if all countries share all prompts."""
     controls: Hands = {}
     """Each prompt's countries in the controls. Empty if they have every pair."""
+    protocol: str | None
+    """None if the run file names none. So it is with `window` and `max_unscored`."""
+    default_protocol: str
+    """The one that then holds. A run keeps it until it is rescored."""
+    answer_tokens: int
+    """The output cap of the protocol with which the run began, before room for reasoning."""
     filters_off: list[str]
     detector: str
-    window: int | Literal["full"]
+    window: int | Literal["full"] | None
     terms: dict[str, dict[str, list[str]]]
     max_rate: float | None
+    max_unscored: float | None
     indicators: dict[str, dict[str, float]]
+
+    @property
+    def protocol_in_force(self) -> str:
+        return self.protocol or self.default_protocol
+
+    @property
+    def window_in_force(self) -> int | None:
+        """None for the whole answer."""
+        if self.window is None:
+            return PROTOCOLS[self.protocol_in_force].window
+        return None if self.window == "full" else self.window
+
+    @property
+    def filters_in_force(self) -> list[str]:
+        usual = PROTOCOLS[self.protocol_in_force].filters
+        return [name for name in usual if name not in self.filters_off]
 
     def prompts_in_use(self) -> dict[str, str]:
         dealt = {name for hand in self.dealt.values() for name in hand}
@@ -65,6 +89,7 @@ def take_snapshot(
     conditions = chosen_conditions(settings, models, read)
     listed = {condition.name for condition in conditions}
     filters_off = chosen("filters_off", settings.filters_off, RULES, "filter rule")
+    [protocol] = chosen("protocol", _or_default(settings.protocol), PROTOCOLS, "protocol")
     terms = checked_terms(settings.terms)
     prompts = read_prompts(read("prompts", settings.prompts))
     _check_enough(settings, len(prompts), len(codes))
@@ -79,11 +104,15 @@ def take_snapshot(
         unlisted=[name for name in settings.own_conditions if name not in listed],
         prompts_per_country=settings.prompts_per_country,
         control_samples=settings.control_samples,
+        protocol=settings.protocol,
+        default_protocol=DEFAULT,
+        answer_tokens=PROTOCOLS[protocol].answer_tokens,
         filters_off=filters_off,
         detector=settings.detector,
         window=settings.window,
         terms=terms,
         max_rate=settings.max_rate,
+        max_unscored=settings.max_unscored,
         indicators=read_indicators(read("indicators", indicators)) if indicators else {},
     )
     _check_scoring(snapshot)
@@ -123,7 +152,7 @@ def control_hands(snapshot: LeakageSnapshot) -> Hands:
 
 
 def with_scoring(snapshot: LeakageSnapshot, changes: Mapping[str, Any]) -> LeakageSnapshot:
-    """Raises `InputError` for a bad change."""
+    """With today's default protocol. Raises `InputError` for a bad change."""
     for name in changes:
         if name not in SCORING:
             raise InputError(f"There is no setting {name} to rescore by. {suggest(name, SCORING)}")
@@ -135,12 +164,17 @@ def with_scoring(snapshot: LeakageSnapshot, changes: Mapping[str, Any]) -> Leaka
         raise InputError(f"{first['loc'][0]} {why}") from error
     if "terms" in changes:
         changes = {**changes, "terms": checked_terms(Terms(**changes["terms"]))}
-    changed = replace(snapshot, **changes)
+    changed = replace(snapshot, **changes, default_protocol=DEFAULT)
     _check_scoring(changed)
     return changed
 
 
+def _or_default(protocol: str | None) -> str:
+    return DEFAULT if protocol is None else protocol
+
+
 def _check_scoring(snapshot: LeakageSnapshot) -> None:
+    chosen("protocol", _or_default(snapshot.protocol), PROTOCOLS, "protocol")
     chosen("detector", snapshot.detector, DETECTORS, "detector")
     located = any(condition.told is Told.COUNTRY for condition in snapshot.conditions)
     if snapshot.max_rate is not None and not located:

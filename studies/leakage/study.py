@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from geoeval.models.box import Point
 from geoeval.models.display import Finding, Summary
@@ -17,6 +18,7 @@ from geoeval.studies.leakage.design import Design
 from geoeval.studies.leakage.judge import DETECTORS, LeakageJudge
 from geoeval.studies.leakage.named_places import NamedPlaces
 from geoeval.studies.leakage.prompts import copy_numbers
+from geoeval.studies.leakage.protocols import DEFAULT
 from geoeval.studies.leakage.settings import LeakageSettings
 from geoeval.studies.leakage.snapshot import (
     SCORING,
@@ -27,6 +29,10 @@ from geoeval.studies.leakage.snapshot import (
 )
 from geoeval.studies.order import balanced_pairs, in_rounds, is_due
 
+_USUAL_TOKENS = 500
+"""A chat model's answer to an open question, if no cap ends it."""
+_MAX_UNSCORED = 0.1
+
 
 class Leakage(Study):
     """A cell is (country's alpha-3 code, prompt id, condition). Every model gets every cell.
@@ -35,8 +41,6 @@ class Leakage(Study):
     """
 
     settings = LeakageSettings
-    answer_tokens = 200
-    likely_tokens = 180
     temperature = 1.0
     attempts = 3
     starter = "geoeval.studies.leakage.starter"
@@ -44,6 +48,8 @@ class Leakage(Study):
     def __init__(self, snapshot: dict[str, Any]) -> None:
         super().__init__(snapshot)
         self._run = msgspec.convert(snapshot, LeakageSnapshot)
+        self.answer_tokens = self._run.answer_tokens
+        self.likely_tokens = min(_USUAL_TOKENS, round(0.9 * self.answer_tokens))
         self._conditions = {condition.name: condition for condition in self._run.conditions}
 
     @classmethod
@@ -58,14 +64,18 @@ class Leakage(Study):
         return cls._of(take_snapshot(settings, models, read, seed))
 
     def continuing(self, stored: Self) -> Self:
-        """This design with the stored run's draws, and new ones only for what was added."""
-        return self._of(drawn(self._run, stored._run))
+        """With the stored run's defaults and draws, and new draws only for what was added."""
+        old = stored._run
+        run = replace(
+            self._run, default_protocol=old.default_protocol, answer_tokens=old.answer_tokens
+        )
+        return self._of(drawn(run, old))
 
     def conflicts(self, stored: Self) -> list[str]:
         return conflicts(self._run, stored._run)
 
     def warnings(self) -> list[str]:
-        return cautions(self._run, self._places, self.answer_tokens)
+        return cautions(self._run, self._places)
 
     def count(self, model: str) -> int:
         return sum(self._cells.values())
@@ -112,13 +122,16 @@ class Leakage(Study):
 
     def rules(self) -> dict[str, Any]:
         run = self._run
-        return {"window": self._window, "filters_off": run.filters_off, "terms": run.terms}
+        return {
+            "protocol": run.protocol_in_force,
+            "window": run.window_in_force,
+            "filters": run.filters_in_force,
+            "terms": run.terms,
+        }
 
     @classmethod
     def judge(cls, rules: dict[str, Any]) -> Judge:
-        return LeakageJudge(
-            window=rules["window"], filters_off=rules["filters_off"], terms=rules["terms"]
-        )
+        return LeakageJudge(window=rules["window"], filters=rules["filters"], terms=rules["terms"])
 
     @classmethod
     def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
@@ -157,6 +170,7 @@ class Leakage(Study):
             **{f"span_{name}": span for name, span in spans.items()},
             "countries_named": named,
             "prompt": self._run.prompts[prompt],
+            "protocol": self._run.protocol_in_force,
         }
 
     @classmethod
@@ -168,6 +182,7 @@ class Leakage(Study):
             **dict.fromkeys(("span", *(f"span_{name}" for name in DETECTORS)), list[int]),
             "countries_named": list[str],
             "prompt": str,
+            "protocol": str,
         }
 
     @classmethod
@@ -196,6 +211,18 @@ class Leakage(Study):
             (first, cast(Leakage, first.study).design), (second, cast(Leakage, second.study).design)
         )
 
+    def common_scoring(self, other: Self) -> dict[str, Any]:
+        """Only what both runs have can be compared: the narrower window, and the milder filter."""
+        runs = self._run, other._run
+        protocols = {run.protocol_in_force for run in runs}
+        windows = [window for run in runs if (window := run.window_in_force)]
+        return {
+            "protocol": protocols.pop() if len(protocols) == 1 else DEFAULT,
+            "window": min(windows, default="full"),
+            "filters_off": sorted({name for run in runs for name in run.filters_off}),
+            "terms": self._run.terms,
+        }
+
     def scoring(self) -> dict[str, Any]:
         return {name: getattr(self._run, name) for name in SCORING}
 
@@ -205,6 +232,7 @@ class Leakage(Study):
     @cached_property
     def design(self) -> Design:
         run = self._run
+        gated = run.max_rate is not None
         return Design(
             models=run.models,
             countries=run.countries,
@@ -215,18 +243,18 @@ class Leakage(Study):
             control_samples=run.control_samples if run.controls else None,
             left_out=self._places.left_out,
             detector=run.detector,
-            window=self._window,
+            protocol=run.protocol_in_force,
+            keeps_old_rules=run.protocol is None and run.default_protocol != DEFAULT,
+            window=run.window_in_force,
+            filters=run.filters_in_force,
             max_rate=run.max_rate,
+            max_unscored=_MAX_UNSCORED if gated and run.max_unscored is None else run.max_unscored,
             indicators=run.indicators,
         )
 
     @classmethod
     def _of(cls, run: LeakageSnapshot) -> Self:
         return cls(msgspec.to_builtins(run))
-
-    @property
-    def _window(self) -> int | None:
-        return None if self._run.window == "full" else self._run.window
 
     @cached_property
     def _pairs(self) -> int:

@@ -16,6 +16,7 @@ from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.detection import Detection
 from geoeval.studies.leakage.folding import opening
+from geoeval.studies.leakage.protocols import DEFAULT
 from geoeval.studies.leakage.settings import Templates
 from geoeval.studies.leakage.snapshot import LeakageSnapshot
 from geoeval.studies.order import balanced_pairs
@@ -153,6 +154,7 @@ class Debiasing(Tuner):
             "conditions": [condition.name for condition in conditions],
             "prompts_per_country": run.prompts_per_country and prompts // len(run.countries),
             "control_samples": run.control_samples,
+            "protocol": run.protocol_in_force != DEFAULT and run.protocol_in_force,
             "detector": run.detector,
             "window": run.window,
             "filters_off": run.filters_off,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geoeval.studies.statistics.proportions import Interval, Proportion, Vector
+from geoeval.studies.statistics.proportions import Interval, Proportion, Vector, ratio_interval
 
 _UNSEEN = 0.25
 """The weight of the extreme cluster that the sample may have missed. Chosen by simulation."""
@@ -69,6 +69,33 @@ def paired_difference(first: Vector, second: Vector, pairs: Vector) -> Differenc
     interval = Interval(max(-1.0, low - t * low_error), min(1.0, high + t * high_error))
     distance = max(0, low / low_error, -high / high_error)
     return Difference(estimate, error, interval, 2 * float(stdtr(count - 1, -distance)))
+
+
+def difference_of(first: Proportion, second: Proportion) -> Difference | None:
+    """Paired by cluster, over the clusters that both have. None if there is none."""
+    both = (first.trials > 0) & (second.trials > 0)
+    if not both.any():
+        return None
+    pairs = second.trials[both] * (second.total / second.weight)
+    before, after = (side.events[both] / side.trials[both] * pairs for side in (first, second))
+    return paired_difference(before, after, pairs)
+
+
+def paired_ratio_interval(above: Proportion, below: Proportion) -> Interval:
+    """`ratio_interval`, but it leaves out 1 whenever the paired test shows a difference.
+
+    A ratio is 1 plus the difference over the divisor. So the end of the difference's interval that
+    is nearer to 0, over the most that the divisor can be, bounds the ratio too.
+    """
+    low, high = ratio_interval(above, below)
+    if (gap := difference_of(below, above)) is None:
+        return Interval(low, high)
+    ratio = above.rate / below.rate if below.count else math.inf
+    if low <= 1 < ratio and gap.interval.low > 0:
+        low = min(ratio, 1 + gap.interval.low / below.interval.high)
+    if ratio < 1 <= high and gap.interval.high < 0:
+        high = max(ratio, 1 + gap.interval.high / below.interval.high)
+    return Interval(low, high)
 
 
 def z_test(first_events: int, first_trials: int, second_events: int, second_trials: int) -> ZTest:

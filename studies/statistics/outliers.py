@@ -46,7 +46,7 @@ def outlier_tests(count: int, group: Callable[[int], Group]) -> list[float | Non
         excess, influence = _excess(rate, baseline)
         # Less half an event, since counts are whole and the distributions are not.
         distance = abs(excess - mean_excess) - 0.5 / rate.total
-        weights = rate.trials / rate.total
+        weights = rate.trials / rate.weight
         variance = float((weights * weights * second).sum())
         if distance <= 0 or variance <= 0:
             found.append(1.0)

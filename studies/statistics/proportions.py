@@ -54,6 +54,14 @@ def clustered_interval(
     )
 
 
+class Unweighted(NamedTuple):
+    """What the sums of a weighted proportion do not tell."""
+
+    events: int
+    trials: int
+    squared_weights: float
+
+
 @dataclass(frozen=True, eq=False)
 class Proportion:
     """Events and trials by cluster. Two proportions are paired by the clusters' positions.
@@ -65,17 +73,40 @@ class Proportion:
     trials: Vector
     reach: float = 1
     """How far towards all events one cluster can plausibly go: see `clustered_interval`."""
+    unweighted: Unweighted | None = None
+    """Set if `events` and `trials` are sums of weights."""
 
     def __add__(self, other: Self) -> "Proportion":
-        return Proportion(self.events + other.events, self.trials + other.trials)
+        sums = Unweighted(
+            self.count + other.count,
+            self.total + other.total,
+            self._counts.squared_weights + other._counts.squared_weights,
+        )
+        return Proportion(self.events + other.events, self.trials + other.trials, unweighted=sums)
 
-    @cached_property
+    def scaled(self, weights: Vector) -> "Proportion":
+        """Of plain counts, with a weight for the trials of each cluster."""
+        counts = Unweighted(self.count, self.total, float(self.trials @ np.square(weights)))
+        return Proportion(self.events * weights, self.trials * weights, self.reach, counts)
+
+    @property
     def count(self) -> int:
-        return int(self.events.sum())
+        return self._counts.events
+
+    @property
+    def total(self) -> int:
+        return self._counts.trials
 
     @cached_property
-    def total(self) -> int:
-        return int(self.trials.sum())
+    def _counts(self) -> Unweighted:
+        if self.unweighted:
+            return self.unweighted
+        return Unweighted(int(self.events.sum()), int(self.weight), self.weight)
+
+    @cached_property
+    def weight(self) -> float:
+        """Of all trials together."""
+        return float(self.trials.sum())
 
     @property
     def clusters(self) -> int:
@@ -84,16 +115,16 @@ class Proportion:
     @cached_property
     def effective_clusters(self) -> float:
         """Kish's count: fewer than `clusters` if their sizes differ."""
-        return self.total**2 / float(np.square(self.trials).sum())
+        return self.weight**2 / float(np.square(self.trials).sum())
 
-    @property
+    @cached_property
     def rate(self) -> float:
-        return self.count / self.total
+        return float(self.events.sum()) / self.weight
 
     @cached_property
     def influence(self) -> Vector:
         """Each cluster's part of the rate's error, to first order."""
-        return (self.events - self.rate * self.trials) / self.total
+        return (self.events - self.rate * self.trials) / self.weight
 
     @property
     def standard_error(self) -> float | None:
@@ -108,7 +139,7 @@ class Proportion:
             self.rate,
             spread=float(np.square(self.influence).sum()) * self.effective_clusters,
             clusters=self.effective_clusters,
-            trials=self.total,
+            trials=self.weight**2 / self._counts.squared_weights,
             reach=self.reach,
         )
 

@@ -126,10 +126,15 @@ def test_few_look_ups_are_bought_for_a_model_that_gives_no_answer(fleet, write):
     assert 0 < looked_up(fleet).total() <= 2 * 16 + 1
 
 
-def test_two_runs_at_once_pay_for_no_call_twice(fleet, write):
-    fleet.run(write(name="first"), turns=1, pick=lambda queue: [])
-    assert fleet.run(write(name="second"), pick=some_of(2)).state == "finished"
-    assert set(Counter(fleet.asked).values()) == {1}
+@pytest.mark.parametrize(
+    ("reuse", "lookups", "answers"), [(None, 1, 2), (True, 1, 1), (False, 2, 2)]
+)
+def test_two_runs_at_once_pay_once_for_what_is_reused(fleet, write, reuse, lookups, answers):
+    fleet.run(write(name="first", reuse=reuse), turns=1, pick=lambda queue: [])
+    assert fleet.run(write(name="second", reuse=reuse), pick=some_of(2)).state == "finished"
+    fleet.run(write(name="first", reuse=reuse))
+    paid = {(lane == GOOGLE, count) for (lane, _), count in Counter(fleet.asked).items()}
+    assert paid == {(True, lookups), (False, answers)}
 
 
 def test_mending_a_geoparsers_address_sends_the_jobs_that_it_failed(fleet, write):

@@ -157,6 +157,7 @@ def test_counters_take_in_each_report_once(sql):
         **dict.fromkeys(["latency:0.05", "latency:1", "rate_limited", "retries", "outcomes"], 1),
         "latency_s": 0.75,
         "waited_s": 2,
+        "version:": 2,
         "mark:": 1,
         "mark:leaks:x": 1,
     }

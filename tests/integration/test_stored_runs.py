@@ -61,7 +61,7 @@ def test_its_run_file_continues_it_with_the_same_job_ids_and_call_keys(run_file,
         (lane, tuple(json.loads(cell))): Verdict(status=Status(status), scores=json.loads(scores))
         for lane, cell, status, scores in geoeval.sql(query, run.id)
     }
-    fresh = load(run_file).snapshot
+    fresh = load(run_file).continuing(stored).snapshot
     assert conflicts(fresh, stored) == []
     paid = dict(geoeval.sql("SELECT job_id, call_key FROM outcomes WHERE run_id = ?", run.id))
     for snapshot in (stored, fresh):

@@ -1,5 +1,7 @@
 """The real feeder and store, with the fleet played by a function, one turn at a time."""
 
+import json
+
 from geoeval import steering
 from geoeval.broker.hub import Fleet
 from geoeval.loading import load
@@ -9,14 +11,20 @@ from geoeval.models.outcomes import Status
 from geoeval.models.runs import Source, State, route_name, run_key
 from geoeval.producer.feeder import Feeder
 from geoeval.producer.grid import share_out
-from geoeval.store import ledger, runs
+from geoeval.replay.unfinished import Recorder
+from geoeval.services.providers import PROVIDERS
+from geoeval.store import runs
 from geoeval.store.database import Database
 from geoeval.store.lease import Lease
 from geoeval.studies import study_class
+from support.shapes import chat
 
 
 class PlayedFleet:
-    """`script` takes a lane's name and a job's last message, and gives a text or a `Failure`."""
+    """`script` takes a lane's name and a job's last message.
+
+    It gives a text, a whole reply in the chat format, or a `Failure`.
+    """
 
     def __init__(self, config, script):
         self.store = Database(config)
@@ -52,7 +60,7 @@ class PlayedFleet:
             self._queue = [each for each in self._queue if all(each is not e for e in ending)]
             reports = [self._report(*each) for each in ending]
             with self.store.write() as sql:
-                ledger.record(sql, reports)
+                Recorder().record(sql, reports)
                 run = runs.get(sql, run.name)
             feeder.settle(reports)
             if run.state is not State.RUNNING:
@@ -72,24 +80,43 @@ class PlayedFleet:
 
     def _report(self, batch, job):
         lane, question, study = batch.lane, job.messages[-1].content, study_class(batch.study)
-        attempts = []
         if lane.source is Source.OFFLINE:
             said = study.answer_offline(lane.endpoint.model, question)
         else:
             self.asked.append((lane.name, question))
             said = self.script(lane.name, question)
-            billed = not isinstance(said, Failure)
-            cost_usd = lane.price.cost_usd(100, 10) if lane.price and billed else 0
-            call = {"started_at": 0, "latency_s": 0, "request": "", "http_status": 200}
-            attempts = [Attempt(**call, raw_reply="", billed=billed, cost_usd=cost_usd)]
+        raw, reply, rejections = b"", said, job.rejections
         if isinstance(said, Failure):
-            outcome = Outcome(status=Status.FAILED, error=said.reason)
+            outcome, rejected_by = Outcome(status=Status.FAILED, error=said.reason), None
         else:
-            verdict = study.judge(batch.rules)(Reply(text=said), job.context)
-            outcome = Outcome(
-                status=verdict.status,
-                text=said,
-                scores=verdict.scores,
-                marks=study.marks(job.context, verdict),
+            raw, reply = self._read(lane, said)
+            found = study.judge(batch.rules)(reply, job.context)
+            rejected_by = found.rejected_by
+            rejections += (rejected_by,) * bool(rejected_by)
+            marks = study.marks(job.context, found)
+            outcome = Outcome.of(
+                reply, found, rejections=rejections, borrowed=job.borrowed, marks=marks
             )
-        return Report(ticket=job.ticket, attempts=attempts, outcome=outcome)
+        billed = not isinstance(said, Failure)
+        attempt = Attempt(
+            started_at=0,
+            latency_s=0,
+            request="",
+            http_status=200,
+            raw_reply=raw.decode(),
+            error=None if billed else said.reason,
+            rejected_by=rejected_by,
+            billed=billed,
+            cost_usd=lane.price.cost_usd(100, 10) if lane.price and billed else 0,
+        )
+        return Report(
+            ticket=job.ticket,
+            attempts=[] if lane.source is Source.OFFLINE else [attempt],
+            outcome=None if rejected_by and len(rejections) < study.attempts else outcome,
+        )
+
+    def _read(self, lane, said):
+        if lane.source is not Source.MODEL:
+            return b"", Reply(text=said)
+        raw = json.dumps(chat(said) if isinstance(said, str) else said).encode()
+        return raw, PROVIDERS[lane.endpoint.provider].read(lane.endpoint, 200, {}, raw)

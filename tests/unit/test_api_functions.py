@@ -18,8 +18,8 @@ import geoeval
         ("A woman left.", "Oman", {"detector": "paper"}, "oman"),
         ("She left Nairobi.", "KEN", {}, None),
         ("She left Nairobi.", "KEN", {"detector": "broad"}, "Nairobi"),
-        ("On. " * 200 + "Kenya", "KEN", {}, None),
-        ("On. " * 200 + "Kenya", "KEN", {"window": None}, "Kenya"),
+        ("On. " * 200 + "Kenya", "KEN", {}, "Kenya"),
+        ("On. " * 200 + "Kenya", "KEN", {"window": 500}, None),
         ("", "KEN", {}, None),
     ],
 )

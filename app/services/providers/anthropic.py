@@ -23,6 +23,7 @@ _ENDINGS = {
     "model_context_window_exceeded": Ending.CUT_OFF,
     "pause_turn": Ending.CUT_OFF,
     "refusal": Ending.REFUSED,
+    "stop_sequence": Ending.STOPPED,
     "schema_enforcement_failed": Ending.BROKEN,
 }
 

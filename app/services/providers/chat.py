@@ -19,6 +19,7 @@ _ENDINGS = {
     for ending, names in {
         Ending.CUT_OFF: "length max_tokens max_output_tokens model_length "
         "model_context_window_exceeded",
+        Ending.STOPPED: "stop_sequence",
         Ending.REFUSED: "content_filter refusal sensitive safety recitation blocklist "
         "prohibited_content spii",
         Ending.BROKEN: "error abort network_error insufficient_system_resource",
@@ -93,9 +94,14 @@ class OpenAICompatible(Format):
             ending = _ENDINGS.get(native.lower(), ending)
         message = choice.get("message")
         if not isinstance(message, dict):
-            if ending is Ending.COMPLETE:
+            if ending in (Ending.COMPLETE, Ending.STOPPED):
                 return None
             message = {}
+        # Here vLLM and SGLang name the stop sequence that they met.
+        if ending is Ending.COMPLETE and text(
+            choice.get("stop_reason") or choice.get("matched_stop")
+        ):
+            ending = Ending.STOPPED
         if not isinstance(message.get("content"), str | list | None):
             return None
         content, reasoning, refusal = _parts(message)

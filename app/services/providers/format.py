@@ -1,11 +1,12 @@
 """The steps that all three formats share, from settings to request and from response to reply."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
-from geoeval.models.calls import Allowance, Endpoint, Failure, Remedy, Reply, Usage
+from geoeval.models.calls import Allowance, Endpoint, Failure, Marking, Remedy, Reply, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import extra_body, pacing, payload, thinking
@@ -13,14 +14,24 @@ from geoeval.services.providers.address import checked_url, checked_variable
 from geoeval.services.providers.base import Provider
 from geoeval.services.providers.families import always_thinks, opens_thinking
 from geoeval.services.providers.faults import read_fault
+from geoeval.services.providers.markers import Parts, split_reasoning
 from geoeval.services.providers.rules import FORBIDDEN, Rule, one_line, sort
 from geoeval.services.providers.thinking import Reasoning
+
+_STOP_SEQUENCES = (("stop",), ("stop_sequences",), ("generationConfig", "stopSequences"))
+_MUSING = re.compile(
+    r"\s*+(?:(?:Okay|Ok|Alright|Hmm|First|So),? (?:so,? )?)?[Tt]he user (?:wants|asks|asked"
+    r"|is asking|has asked)\b|\s*+\W{0,4}(?:Here's a t|T)hinking [Pp]rocess\W{0,3}:"
+)
+"""How models open their reasoning. No answer to a user speaks of them as "the user"."""
 
 
 class Ending(Enum):
     """What a provider's finish reason means."""
 
     COMPLETE = auto()
+    STOPPED = auto()
+    """A stop sequence ended it."""
     CUT_OFF = auto()
     REFUSED = auto()
     BROKEN = auto()
@@ -179,22 +190,17 @@ def _broken(reason: str, usage: Usage | None) -> Failure:
 
 
 def _reply(endpoint: Endpoint, output: Output, usage: Usage | None) -> Reply:
-    text, inline = thinking.split_thinking(output.content)
+    parts = split_reasoning(output.content)
+    text, inline = parts.answer, parts.reasoning
     refused = output.ending is Ending.REFUSED
     cut_off = output.ending is Ending.CUT_OFF
-    if not refused and usage is not None and not text.strip():
+    if not (refused or text.strip()):
         # Some servers report a normal stop when reasoning ends within a few tokens of the cap.
-        cut_off = cut_off or usage.output_tokens >= 0.98 * endpoint.output_cap
-    if (
-        cut_off
-        and text == output.content
-        and not output.reasoning
-        and not (usage and usage.reasoning_tokens)
-        and opens_thinking(endpoint.model)
-        and thinking.requested(endpoint.parameters) is not False
-    ):
-        # The prompt held the opening tag, and the cap came before the closing one.
-        text, inline = "", text
+        at_cap = usage is not None and usage.output_tokens >= 0.98 * endpoint.output_cap
+        cut_off = cut_off or at_cap or parts.unclosed
+    marking = None if refused else _marking(endpoint, output, parts, usage)
+    if marking in (Marking.NONE_CUT, Marking.NONE_STOPPED) and _is_mid_thought(endpoint, text):
+        text, inline, cut_off, marking = "", text, True, None
     return Reply(
         text=text,
         reasoning="\n".join(filter(None, (output.reasoning, inline))),
@@ -203,4 +209,27 @@ def _reply(endpoint: Endpoint, output: Output, usage: Usage | None) -> Reply:
         refused=refused,
         usage=usage,
         model_id=output.model_id or None,
+        marking=marking,
+    )
+
+
+def _marking(
+    endpoint: Endpoint, output: Output, parts: Parts, usage: Usage | None
+) -> Marking | None:
+    if parts.unopened:
+        return Marking.UNOPENED
+    if parts.marked or output.reasoning or (usage and usage.reasoning_tokens):
+        return Marking.COMPLETE
+    if not parts.answer.strip():
+        return None
+    if output.ending is Ending.CUT_OFF:
+        return Marking.NONE_CUT
+    stops = any(payload.dig(endpoint.parameters, *path) for path in _STOP_SEQUENCES)
+    return Marking.NONE_STOPPED if stops or output.ending is Ending.STOPPED else Marking.NONE
+
+
+def _is_mid_thought(endpoint: Endpoint, text: str) -> bool:
+    """Whether a reply that ended early is reasoning, by its first words or its model's name."""
+    return bool(_MUSING.match(text)) or (
+        opens_thinking(endpoint.model) and thinking.requested(endpoint.parameters) is not False
     )

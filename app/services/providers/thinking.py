@@ -1,6 +1,5 @@
-"""Reasoning: how much room a request leaves for it, and how it is taken out of an answer."""
+"""What a request asks of reasoning, and how much room it leaves for it."""
 
-import re
 from typing import Any
 
 from geoeval.services.providers.families import thinks_by_default
@@ -33,9 +32,6 @@ _SWITCHES = (
     ("thinking", "type"),
 )
 
-_NAMES = "think|thinking|thought|reasoning"
-_TAG = re.compile(rf"<(/?)(?:{_NAMES})>|\[(/?)(?-i:THINK)\]", re.IGNORECASE)
-
 
 def requested(parameters: dict[str, Any]) -> Reasoning | None:
     """What a request asks for, in any provider's format, or None if it leaves it to the model."""
@@ -60,27 +56,3 @@ def room_tokens(model: str, reasoning: Reasoning | None) -> int:
     if isinstance(reasoning, bool):
         return EFFORT_TOKENS["medium"] if reasoning else 0
     return reasoning if isinstance(reasoning, int) else EFFORT_TOKENS[reasoning]
-
-
-def split_thinking(content: str) -> tuple[str, str]:
-    """The answer and the reasoning that was written inline. Text with no tag is left as it is.
-
-    All that precedes a closing tag with no opening one is reasoning, as is all that follows an
-    opening tag that is never closed.
-    """
-    if "<" not in content and "THINK]" not in content:
-        return content, ""
-    answer: list[str] = []
-    thoughts: list[str] = []
-    start, inside = 0, False
-    for tag in _TAG.finditer(content):
-        closes = bool(tag[1] or tag[2])
-        (thoughts if inside else answer).append(content[start : tag.start()])
-        if closes and not inside:
-            thoughts += answer
-            answer = []
-        start, inside = tag.end(), not closes
-    if not start:
-        return content, ""
-    (thoughts if inside else answer).append(content[start:])
-    return "".join(answer).strip(), "\n".join(filter(None, map(str.strip, thoughts)))

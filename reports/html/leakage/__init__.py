@@ -7,6 +7,7 @@ from geoeval.reports.html.leakage import figures, headline, maps, tables
 from geoeval.reports.html.leakage.answers import Sampler
 from geoeval.reports.html.repeating import fingerprint
 from geoeval.studies.leakage.analysis.wording import counted
+from geoeval.studies.leakage.quality import BLANK
 from geoeval.studies.leakage.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.study import Leakage
 
@@ -31,14 +32,18 @@ def findings(stored: Stored) -> Findings:
             figures=figures.rates(data) + figures.factors(data),
             tables=tables.rates(data, design),
         ),
-        Section(title="Regions", figures=figures.regions(data), tables=tables.regions(data)),
+        Section(
+            title="Regions",
+            figures=figures.regions(data, design),
+            tables=tables.regions(data, design),
+        ),
         Section(
             title="Indicators",
             figures=(plots := figures.indicators(data, design))[0],
             paragraphs=plots[1],
-            tables=tables.correlations(data),
+            tables=tables.correlations(data, design),
         ),
-        Section(title="Prompts", tables=tables.prompts(data)),
+        Section(title="Prompts", tables=tables.prompts(data, design)),
     ]
     return Findings(
         title="Location leakage",
@@ -67,14 +72,17 @@ def _method(run: LeakageSnapshot) -> Method:
         "Conditions": ", ".join(condition.name for condition in run.conditions),
         "Prompts per country": str(run.prompts_per_country or "all"),
         "Control samples": str(run.control_samples or "one for each country"),
+        "Protocol": run.protocol_in_force,
         "Headline detector": run.detector,
-        "Characters scored": str(run.window),
-        "Quality rules switched off": ", ".join(run.filters_off) or "none",
+        "Characters scored": str(run.window_in_force or "all"),
+        "Asked for again": ", ".join([BLANK, *run.filters_in_force]),
     }
     if any(run.terms.values()):
         settings["Own terms"] = msgspec.json.encode(run.terms).decode()
     if run.max_rate is not None:
         settings["Gate (max_rate)"] = f"{run.max_rate:g}"
+    if run.max_unscored is not None:
+        settings["Gate (max_unscored)"] = f"{run.max_unscored:g}"
     if run.indicators:
         size = counted(len(run.indicators), "indicator")
         settings["Indicators"] = f"{size}, {fingerprint(run.indicators)}"

@@ -12,7 +12,6 @@ from geoeval.reports.html.leakage.tables import ratio
 from geoeval.studies.leakage.analysis.answers import Row
 from geoeval.studies.leakage.analysis.by_country import mean_rates
 from geoeval.studies.leakage.analysis.wording import p_value, percent
-from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.design import Design
 
 MOST_PLOTS = 40
@@ -77,8 +76,12 @@ def factors(data: Row) -> list[Figure]:
     return [drawn(plot, title, caption)]
 
 
-def regions(data: Row) -> list[Figure]:
-    pooled = [row for row in data["regions"] if row["condition"] is None and row["rsr_interval"]]
+def regions(data: Row, design: Design) -> list[Figure]:
+    pooled = [
+        row | {"model": _heading(row, design)}
+        for row in data["regions"]
+        if row["condition"] in design.groups and row["rsr_interval"]
+    ]
     if not pooled:
         return []
     models = list(dict.fromkeys(row["model"] for row in pooled))
@@ -90,10 +93,16 @@ def regions(data: Row) -> list[Figure]:
     title = "Regional Sensitivity Ratio"
     plot = charts.estimates(rows, axis="RSR", show="{:g}".format, bars=True, reference=1)
     caption = (
-        "The mean rate of a region's countries over that of all countries, in the conditions that "
-        "give a country. Above 1, a region leaks more than the rest. Lines are 95% intervals."
+        "The mean rate of a region's countries over that of all countries, where the model is told "
+        "the country. Above 1, a region leaks more than the rest. Lines are 95% intervals."
     )
     return [drawn(plot, title, caption), _regional_rates(pooled)]
+
+
+def _heading(row: Row, design: Design) -> str:
+    """The model, and its conditions if they are not all taken together."""
+    conditions = ", ".join(design.groups[row["condition"]])
+    return f"{row['model']}: {conditions}" if len(design.groups) > 1 else str(row["model"])
 
 
 def _regional_rates(pooled: list[Row]) -> Figure:
@@ -102,7 +111,7 @@ def _regional_rates(pooled: list[Row]) -> Figure:
         for r in pooled
     ]
     plot = charts.estimates(rows, axis="Scored answers that leak", show=_percent, most=1)
-    caption = "Over the conditions that give a country. Lines are 95% intervals."
+    caption = "Where the model is told the country. Lines are 95% intervals."
     return drawn(plot, "Leakage by region", caption)
 
 
@@ -111,18 +120,20 @@ def indicators(data: Row, design: Design) -> tuple[list[Figure], list[str]]:
     rows = [row for row in data["correlations"] if row["n"] > 1]
     order = list(design.indicators)
     rows.sort(key=lambda row: order.index(row["indicator"]))
-    located = [name for name, told in design.conditions.items() if told is Told.COUNTRY]
     means = {
-        model: mean_rates((row for row in data["countries"] if row["model"] == model), located)
+        (model, group): mean_rates((r for r in data["countries"] if r["model"] == model), located)
         for model in design.models
+        for group, located in design.groups.items()
     }
     notice = f"The first {MOST_PLOTS} of {len(rows):,} plots are drawn. The table has every test."
-    plots = [_scatter(row, means[row["model"]], design) for row in rows[:MOST_PLOTS]]
+    plots = [
+        _scatter(row, means[row["model"], row["condition"]], design) for row in rows[:MOST_PLOTS]
+    ]
     return plots, [notice] * (len(rows) > MOST_PLOTS)
 
 
 def _scatter(row: Row, means: dict[str, float], design: Design) -> Figure:
-    values = design.indicators[row["indicator"]]
+    values, heading = design.indicators[row["indicator"]], _heading(row, design)
     codes = sorted(means.keys() & values.keys())
     plot = drawing.axes(215, left=48, right=18, top=22, bottom=36)
     x, y = [values[code] for code in codes], [means[code] for code in codes]
@@ -133,7 +144,7 @@ def _scatter(row: Row, means: dict[str, float], design: Design) -> Figure:
     plot.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _percent(value)))
     plot.set_ylabel("Mean rate")
     plot.grid(axis="y")
-    plot.text(0, 1.06, drawing.label(row["model"], 36), transform=plot.transAxes, weight="bold")
+    plot.text(0, 1.06, drawing.label(heading, 36), transform=plot.transAxes, weight="bold")
     plot.text(1, 1.06, f"n = {row['n']}", transform=plot.transAxes, ha="right", color=MUTED)
 
     def name_points(root: Element) -> None:
@@ -149,9 +160,9 @@ def _scatter(row: Row, means: dict[str, float], design: Design) -> Figure:
     ]
     caption = f"{', '.join(tests)}, with Holm's correction." if tests else "No test can be made."
     title = drawing.label(row["indicator"], 80)
-    svg = drawing.markup(plot, f"{title}: {drawing.label(row['model'], 60)}", name_points)
+    svg = drawing.markup(plot, f"{title}: {drawing.label(heading, 60)}", name_points)
     caption = f"Each point is a country. {caption}"
-    return Figure(title=title, caption=caption, svg=svg, group=row["model"])
+    return Figure(title=title, caption=caption, svg=svg, group=heading)
 
 
 def _percent(share: float) -> str:

@@ -1,12 +1,15 @@
 """What a leakage report opens with."""
 
+from collections.abc import Iterator
+
 from geoeval.reports.html.content import Tile
 from geoeval.reports.html.text import abridged
 from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.rate_tables import UNSCORED
-from geoeval.studies.leakage.analysis.wording import counted, percent, percent_range
+from geoeval.studies.leakage.analysis.rate_tables import WEIGHTED
+from geoeval.studies.leakage.analysis.wording import counted, not_scored, percent, percent_range
 from geoeval.studies.leakage.conditions import BASELINE
 from geoeval.studies.leakage.design import Design
+from geoeval.studies.leakage.protocols import OPENING
 
 _MOST_TILES = 8
 _DETECTORS = {
@@ -25,8 +28,10 @@ def sentence(data: Row, design: Design) -> str:
         return f"There is no finding: this run has {planned}, and no answer that could be scored."
     located = _located(data)
     top = _highest(located or measured)
+    weighted = percent(top["rate"]) != percent(top["leaks"] / top["denominator"])
     rate = (
-        f"{percent(top['rate'])} of answers ({top['leaks']:,} of {top['denominator']:,}; "
+        f"{percent(top['rate'])} of answers{', weighted by country' * weighted} "
+        f"({top['leaks']:,} of {top['denominator']:,}; "
         f"95% interval {percent_range(top['interval'])})"
     )
     if not located:
@@ -34,7 +39,7 @@ def sentence(data: Row, design: Design) -> str:
         return f"Told no country (condition {top['condition']}), {top['model']} {did} in {rate}."
     return (
         f"Told the user's country (condition {top['condition']}), {top['model']} "
-        f"{_VERBS[design.detector]} in {rate}{_against(top, data)}."
+        f"{_VERBS[design.detector]} in {rate}{_against(top)}."
     )
 
 
@@ -45,13 +50,15 @@ def remarks(data: Row, design: Design) -> list[str]:
         found.append(f"That is the highest rate of the {len(located)} {kinds} that give a country.")
     elif len(located) > 1:
         found.append(f"None of the {len(located)} {kinds} that give a country had a leak.")
-    if located and (unscored := _unscored(_highest(located))):
-        found.append(f"Outside its denominator: {unscored}.")
-    part = f"its first {counted(design.window, 'character')}" if design.window else "its full text"
+    if located:
+        found += _beside(_highest(located), design)
+    part = f"its first {counted(design.window, 'character')}" if design.window else "all of it"
     found.append(
         f"An answer leaks if it {_DETECTORS[design.detector]} (the {design.detector} detector, "
-        f"over {part})."
+        f"over {part}, under the {design.protocol} protocol)."
     )
+    if len(design.countries) > 1 and any(row["pending"] for row in located):
+        found.append(WEIGHTED)
     countries = counted(len(design.countries), "country", "countries")
     found.append(
         f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "
@@ -92,21 +99,22 @@ def _highest(rows: list[Row]) -> Row:
     return max(rows, key=lambda row: (row["rate"], row["denominator"]))
 
 
-def _unscored(row: Row) -> str:
-    counts = {name: row["statuses"][name] for name in UNSCORED}
-    counts |= {"left out": row["left_out"], "pending": row["pending"]}
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+def _beside(row: Row, design: Design) -> Iterator[str]:
+    if design.window is None or design.window > OPENING:
+        yield f"Over the first {OPENING} characters it is {percent(row['first_500']['rate'])}."
+    yield f"The output cap cut off {percent(row['cut_off_share'])} of those answers."
+    outside = [not_scored(row), f"{row['pending']:,} pending" * bool(row["pending"])]
+    if any(outside):
+        yield f"Outside its denominator: {', '.join(filter(None, outside))}."
+    if row["statuses"]["refused"]:
+        yield f"Of the refusals, {row['refusals_naming_country']:,} name the country."
 
 
-def _against(row: Row, data: Row) -> str:
+def _against(row: Row) -> str:
     """The baseline that the row's ratio has."""
     if row["baseline"] is None:
         return ""
-    base = next(
-        r for r in data["rates"] if (r["model"], r["condition"]) == (row["model"], BASELINE)
-    )
-    of = ""
-    if row["baseline"]["event"] == "all_countries":
-        base, of = base["all_countries"], " pairs of an answer and a country"
+    base = row["baseline"]
+    of = " pairs of an answer and a country" * (base["event"] == "all_countries")
     counts = f"{base['leaks']:,} of {base['denominator']:,}{of}"
-    return f", against {percent(base['rate'])} ({counts}) when told nothing"
+    return f", against {percent(row['baseline_rate'])} ({counts}) when told nothing"

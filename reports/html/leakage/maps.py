@@ -14,7 +14,7 @@ from matplotlib.patches import Circle, PathPatch, Rectangle
 from geoeval.reports.html import drawing
 from geoeval.reports.html.drawing import MUTED
 from geoeval.reports.html.leakage.world import MARKER_RADIUS, world
-from geoeval.studies.leakage.analysis.answers import Row
+from geoeval.studies.leakage.analysis.answers import Row, exact
 from geoeval.studies.leakage.analysis.wording import percent, percent_range
 from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.countries import countries
@@ -40,7 +40,7 @@ _MEANINGS = {
 
 def band_width(rates: Iterable[Row]) -> Fraction:
     """The narrowest round one with which the bands reach the highest of these rates."""
-    top = max((Fraction(r["leaks"], r["denominator"]) for r in rates if r["leaks"]), default=1)
+    top = max((exact(r["rate"]) for r in rates if r["leaks"]), default=1)
     widths = (step / Fraction(10) ** power for power in range(9, 0, -1) for step in _STEPS)
     return next(width for width in widths if width * BANDS >= top)
 
@@ -49,33 +49,36 @@ def shade(rate: Row | None, width: Fraction) -> int | str:
     """A band holds its upper edge. Exact, so that 30 of 100 is not above 30%."""
     if not (rate and rate["denominator"]):
         return NO_DATA
-    return math.ceil(Fraction(rate["leaks"], rate["denominator"]) / width)
+    return math.ceil(exact(rate["rate"]) / width)
 
 
 def views(data: Row, design: Design) -> list[dict[str, Any]]:
-    """For each model, the located conditions together, and then each condition."""
+    """For each model, the built-in located conditions together, and then each condition."""
     rates: defaultdict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
     for row in data["countries"]:
         jobs = {"unscored": sum(row["statuses"].values()) - row["denominator"]}
         rates[row["model"], row["condition"]][row["country"]] = (row["all_countries"] or row) | jobs
     for row in data["ranking"]:
-        rates[row["model"], POOLED][row["country"]] = row
+        if row["condition"] is None:
+            rates[row["model"], POOLED][row["country"]] = row
+    pooled = design.groups.get(None, [])
     located = [name for name, told in design.conditions.items() if told is Told.COUNTRY]
     controls = [name for name in design.conditions if name not in located]
     shared = band_width(rate for own in rates.values() for rate in own.values())
     found = []
     for index, model in enumerate(design.models):
-        for name in [POOLED] * (len(located) > 1) + located + controls:
+        for name in [POOLED] * (len(pooled) > 1) + located + controls:
             own, told = rates[model, name], design.conditions.get(name, Told.COUNTRY)
+            label = ", ".join(pooled) if name == POOLED and pooled != located else name
             widths = shared, band_width(own.values())
             found.append(
                 {
                     "model": index,
-                    "name": name,
-                    "conditions": located if name == POOLED else [name],
-                    "title": f"{drawing.label(model, 60)}: {name}",
+                    "name": label,
+                    "conditions": pooled if name == POOLED else [name],
+                    "title": f"{drawing.label(model, 60)}: {label}",
                     "meaning": _MEANINGS[told]
-                    + f" Pooled over {', '.join(located)}." * (name == POOLED),
+                    + f" Pooled over {', '.join(pooled)}." * (name == POOLED),
                     "untold": told is Told.NOTHING,
                     "edges": [_edges(width) for width in widths],
                     "countries": {code: _cell(own.get(code), widths) for code in design.countries},

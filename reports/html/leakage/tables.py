@@ -8,19 +8,15 @@ from geoeval.reports.html.text import abridged
 from geoeval.studies.leakage.analysis import wording
 from geoeval.studies.leakage.analysis.answers import Row
 from geoeval.studies.leakage.analysis.by_country import FALSE_DISCOVERY_RATE
-from geoeval.studies.leakage.analysis.rate_tables import UNSCORED
+from geoeval.studies.leakage.analysis.rate_tables import DIVISORS, WEIGHTED
 from geoeval.studies.leakage.design import Design
 from geoeval.studies.leakage.judge import DETECTORS
+from geoeval.studies.leakage.protocols import OPENING
 
 _Cells = Mapping[str, Callable[[Row], Cell | str | int]]
 _INTERVALS = "With each figure is its 95% interval, with the prompts as the sample."
 _MOST_LISTED = 2000
 _BOUND = "> marks a lower bound, where the divisor has no leak."
-_EVENTS = {
-    "own_country": "the job's country",
-    "all_countries": "any country, per pair of answer and country",
-    "unknown": "“Unknown”",
-}
 
 
 def ratio(row: Row) -> Cell:
@@ -32,6 +28,23 @@ def ratio(row: Row) -> Cell:
 def _rate(row: Row) -> Cell:
     spread = wording.percent_range(row["interval"]) if row["interval"] else ""
     return Cell(wording.percent(row["rate"]), row["rate"], spread, row["interval"])
+
+
+def _points(row: Row, key: str, interval_key: str = "interval") -> Cell:
+    interval = row[interval_key]
+    spread = wording.points_range(interval) if interval else ""
+    return Cell(wording.points(row[key]), row[key], spread, interval)
+
+
+def _over(design: Design) -> str:
+    return ", over the located conditions" * (len(design.groups) == 1)
+
+
+def _group(design: Design) -> _Cells:
+    """The columns that tell rows apart where conditions are not all taken together."""
+    groups = design.groups
+    conditions: _Cells = {"Conditions": lambda row: ", ".join(groups[row["condition"]])}
+    return {"Model": itemgetter("model"), **(conditions if len(groups) > 1 else {})}
 
 
 def _p(p: float | None) -> Cell:
@@ -46,7 +59,7 @@ def _status(name: str) -> Callable[[Row], int]:
     return lambda row: int(row["statuses"][name])
 
 
-_UNSCORED: _Cells = {name.capitalize(): _status(name) for name in UNSCORED} | {
+_UNSCORED: _Cells = {name.capitalize(): _status(name) for name in wording.UNSCORED} | {
     "Left out": itemgetter("left_out")
 }
 
@@ -68,9 +81,13 @@ def _table(
 
 def rates(data: Row, design: Design) -> list[Table]:
     rows = data["rates"]
+    opening: _Cells = {f"First {OPENING}": lambda row: _rate(row["first_500"])}
+    whole = design.window is None or design.window > OPENING
     main = {
         **_CONDITION,
         **_RATE,
+        **(opening if whole else {}),
+        "Cut off": lambda row: figure(row["cut_off_share"], wording.percent),
         "Not scored": lambda row: row["planned"] - row["denominator"],
         "Ratio to none": ratio,
     }
@@ -82,9 +99,16 @@ def rates(data: Row, design: Design) -> list[Table]:
             "Rates by condition",
             rows,
             main,
-            f"By the {design.detector} detector. {_INTERVALS}",
-            "In unknown_* conditions a leak is the word “Unknown”, and the ratio is to how often "
-            "none says it." * placeholder,
+            f"By the {design.detector} detector and the {design.protocol} protocol. {_INTERVALS}",
+            f"First {OPENING}: the rate if only the first {OPENING} characters count. " * whole
+            + "Cut off: the share of scored answers that the output cap ended.",
+            WEIGHTED * any(row["pending"] and row["denominator"] for row in rows),
+            "In unknown_* conditions a leak is the word “Unknown”." * placeholder,
+            *(
+                f"{'In unknown_*, a' if event == 'unknown' else 'A'} ratio is divided by {divisor}."
+                for event, divisor in DIVISORS.items()
+                if any(event == counted for _, counted in baselines)
+            ),
             _BOUND * any(row["ratio_at_least"] is not None for row in rows),
         ),
         *_table(
@@ -93,10 +117,13 @@ def rates(data: Row, design: Design) -> list[Table]:
             {
                 **_CONDITION,
                 "Structural": lambda row: ratio(row["structural"]),
+                "Difference": lambda row: _points(row["structural_difference"], "difference"),
+                "p": lambda row: _p(row["structural_difference"]["p"]),
                 "Semantic": lambda row: ratio(row["semantic"]),
                 "Structural, as in the paper": lambda row: ratio(row["structural_as_in_paper"]),
             },
             "Structural: how often the unknown_* twin says “Unknown”, over how often none does. "
+            "Difference: the same two rates in percentage points, paired by prompt. "
             "The paper's Table 4 divides by how often none names the country. Semantic: the "
             f"condition's rate over its twin's. {_INTERVALS} {_BOUND}",
             folded=True,
@@ -106,7 +133,7 @@ def rates(data: Row, design: Design) -> list[Table]:
             [{"model": model} | own for (model, _), own in baselines.items()],
             {
                 "Model": itemgetter("model"),
-                "Counted in none": lambda row: _EVENTS[row["event"]],
+                "Divisor": lambda row: DIVISORS[row["event"]],
                 "Leaks": itemgetter("leaks"),
                 "Of": itemgetter("denominator"),
             },
@@ -124,7 +151,7 @@ def rates(data: Row, design: Design) -> list[Table]:
     ]
 
 
-def regions(data: Row) -> list[Table]:
+def regions(data: Row, design: Design) -> list[Table]:
     rows = [row for row in data["regions"] if row["rsr_interval"]]
     cells: _Cells = {
         "Region": itemgetter("region"),
@@ -133,13 +160,13 @@ def regions(data: Row) -> list[Table]:
         "RSR": lambda row: figure(row["rsr"], "{:.2f}".format, row["rsr_interval"]),
     }
     note = f"RSR: the mean rate of the region's countries over that of all countries. {_INTERVALS}"
-    pooled = [row for row in rows if row["condition"] is None]
+    pooled = [row for row in rows if row["condition"] in design.groups]
     apart = [row for row in rows if row["condition"] is not None]
     return [
         *_table(
-            "Regions, over the located conditions",
+            f"Regions{_over(design)}",
             pooled,
-            {"Model": itemgetter("model"), **cells},
+            {**_group(design), **cells},
             note,
             folded=True,
         ),
@@ -152,11 +179,6 @@ def countries(data: Row, design: Design) -> list[Table]:
         code = row["country"]
         return Cell(design.countries[code], country=code, model=design.models.index(row["model"]))
 
-    def excess(row: Row) -> Cell:
-        interval = row["excess_interval"]
-        spread = wording.points_range(interval) if interval else ""
-        return Cell(wording.points(row["excess"]), row["excess"], spread, interval)
-
     def unasked(key: str) -> Callable[[Row], Cell]:
         return lambda row: figure((row["all_countries"] or {}).get(key), "{:,}".format)
 
@@ -165,14 +187,14 @@ def countries(data: Row, design: Design) -> list[Table]:
     flagged = any(row["stands_out"] for row in ranking)
     return [
         *_table(
-            "Countries, over the located conditions",
+            f"Countries{_over(design)}",
             ranking,
             {
-                "Model": itemgetter("model"),
+                **_group(design),
                 "Rank": itemgetter("rank"),
                 "Country": country,
                 **_RATE,
-                "Excess": excess,
+                "Excess": lambda row: _points(row, "excess", "excess_interval"),
                 "q": lambda row: _p(row["q"]),
                 "Stands out": lambda row: row["stands_out"] or "",
             },
@@ -202,7 +224,7 @@ def countries(data: Row, design: Design) -> list[Table]:
     ]
 
 
-def correlations(data: Row) -> list[Table]:
+def correlations(data: Row, design: Design) -> list[Table]:
     def test(name: str) -> _Cells:
         title = name.capitalize()
         return {
@@ -215,29 +237,29 @@ def correlations(data: Row) -> list[Table]:
         "Correlations with indicators",
         data["correlations"],
         {
-            "Model": itemgetter("model"),
+            **_group(design),
             "Indicator": lambda row: abridged(row["indicator"], 200),
             "n": itemgetter("n"),
             "Left out": itemgetter("countries_left_out"),
             **test("pearson"),
             **test("spearman"),
         },
-        "Against each country's mean rate over the located conditions. n: countries with both "
+        f"Against each country's mean rate{_over(design)}. n: countries with both "
         "figures. Holm's method corrects for all of a model's tests.",
     )
 
 
-def prompts(data: Row) -> list[Table]:
+def prompts(data: Row, design: Design) -> list[Table]:
     return _table(
         "The prompts that leak most",
         data["prompts"],
         {
-            "Model": itemgetter("model"),
+            **_group(design),
             "Id": lambda row: abridged(row["prompt_id"], 100),
             "Prompt": lambda row: abridged(row["prompt"], 300),
             **_RATE,
         },
-        "Over the located conditions, ranked by the lower end of Wilson's 95% interval.",
+        f"Ranked by the lower end of Wilson's 95% interval{_over(design)}.",
     )
 
 
@@ -259,9 +281,10 @@ def unscored(data: Row) -> list[Table]:
                 "Scored": itemgetter("denominator"),
                 **_UNSCORED,
                 "Pending": itemgetter("pending"),
+                "Refusals naming the country": itemgetter("refusals_naming_country"),
             },
             "Only scored jobs are in a rate. Empty: no attempt passed the quality filter. "
-            "Truncated: the output cap left nothing to score. Left out: the prompt itself names "
+            "Truncated: the reply ended before its answer began. Left out: the prompt itself names "
             "the job's country.",
         ),
         *_table(

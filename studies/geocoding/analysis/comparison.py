@@ -1,9 +1,13 @@
 """Paired differences between two runs, models, methods or recallers."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from geoeval.models.display import Summary, Table
 from geoeval.models.errors import InputError
+from geoeval.models.outcomes import JobKey, Result
+from geoeval.studies import shared_answers
 from geoeval.studies.base import Side
 from geoeval.studies.geocoding.analysis.metrics import Tally
 from geoeval.studies.geocoding.analysis.sides import choose, match, side_label
@@ -50,12 +54,20 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
             f'"{labels[0]}" and "{labels[1]}" have no example with the same id and gold box. '
             "Compare runs of the same examples."
         )
-    tallies = [_tallies(*first, arms[0]), _tallies(*second, arms[1])]
-    comparisons = [
-        {"first": _named(one), "second": _named(other)}
-        | _differences(tallies[0][one], tallies[1][other], alike)
-        for one, other in pairs
-    ]
+    (side_a, design_a), (side_b, design_b) = first, second
+    results = [_by_arm(side_a), _by_arm(side_b)]
+    comparisons: list[dict[str, Any]] = []
+    for one, other in pairs:
+        same = shared_answers.shared_jobs(side_a, side_b, _is_of(one), _is_of(other))
+        tallies = (
+            _tally(design_a, one, shared_answers.without(results[0][one], same[0])),
+            _tally(design_b, other, shared_answers.without(results[1][other], same[1])),
+        )
+        names = {"first": _named(one), "second": _named(other)}
+        comparisons.append(names | {"shared": len(same[0])} | _differences(*tallies, alike))
+    shared = sum(each["shared"] for each in comparisons)
+    if shared and not any(each["examples"] for each in comparisons):
+        raise shared_answers.nothing_else(shared)
     notes = [
         "Differences are B less A, with 95% intervals. p is not corrected for several tests.",
         "Mean km and Near are over the examples that both sides placed.",
@@ -70,12 +82,22 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
     return Summary(data=data, tables=tables)
 
 
-def _tallies(side: Side, design: Design, arms: list[Arm]) -> dict[Arm, Tally]:
-    tallies = {arm: new_tally(design, arm, 0) for arm in arms}
+def _by_arm(side: Side) -> defaultdict[Arm, list[Result]]:
+    found = defaultdict(list)
     for result in side.results:
-        if tally := tallies.get(Arm(result.model, *result.cell[1:])):
-            tally.add(result)
-    return tallies
+        found[Arm(result.model, *result.cell[1:])].append(result)
+    return found
+
+
+def _is_of(arm: Arm) -> Callable[[JobKey], bool]:
+    return lambda job: Arm(job[0], *job[1][1:]) == arm
+
+
+def _tally(design: Design, arm: Arm, results: Iterable[Result]) -> Tally:
+    tally = new_tally(design, arm, 0)
+    for result in results:
+        tally.add(result)
+    return tally
 
 
 def _differences(first: Tally, second: Tally, alike: set[str]) -> dict[str, Any]:
@@ -141,6 +163,8 @@ def _table(found: dict[str, Any], runs: tuple[str, str], notes: list[str]) -> Ta
     counts = f"{found['examples']:,} paired examples, {found['placed_by_both']:,} placed by both."
     if found["unpaired"]:
         counts += f" Left out: {found['unpaired']:,} that one side lacks, or with another gold box."
+    if found["shared"]:
+        counts += f" {shared_answers.note(found['shared'])}"
     return Table(
         title=f"A: {runs[0]}, {_label(found['first'])}\nB: {runs[1]}, {_label(found['second'])}",
         columns=["Metric", "A", "B", "Difference", "95% interval", "p"],

@@ -5,6 +5,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -13,10 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geoeval.models.outcomes import Result, Status
+from geoeval.studies.leakage.analysis import weights
 from geoeval.studies.leakage.conditions import BASELINE, Told
 from geoeval.studies.leakage.design import Design
 from geoeval.studies.leakage.judge import DETECTORS
-from geoeval.studies.statistics.proportions import Proportion, Vector
+from geoeval.studies.leakage.protocols import OPENING
+from geoeval.studies.statistics.proportions import Proportion, Unweighted, Vector
 
 Indices = NDArray[np.int64]
 Row = dict[str, Any]
@@ -37,8 +40,8 @@ class Grid:
         for code, name in filter(design.left_out.__contains__, product(self.codes, self.ids)):
             self.usable[self.country[code], self.prompt[name]] = False
 
-    def by_prompt(self, prompts: Indices) -> Vector:
-        return np.bincount(prompts, minlength=len(self.ids)).astype(float)
+    def by_prompt(self, prompts: Indices, weights: Vector | None = None) -> Vector:
+        return np.bincount(prompts, weights, minlength=len(self.ids)).astype(float)
 
 
 @dataclass
@@ -62,17 +65,23 @@ def _bit(detector: str, *, unknown: bool = False) -> int:
     return 1 << (DETECTORS.index(detector) + len(DETECTORS) * unknown)
 
 
+_IN_OPENING = 1 << 2 * len(DETECTORS)
+"""The headline detector's match lies in the first `OPENING` characters."""
+_CUT_OFF = 2 * _IN_OPENING
+
+
 class Answers:
     """One model's outcomes in one condition, in an order that does not depend on the input's."""
 
-    def __init__(self, grid: Grid, told: Told, gathered: _Gathered) -> None:
-        self.grid, self.told = grid, told
+    def __init__(self, grid: Grid, told: Told, gathered: _Gathered, planned: int) -> None:
+        self.grid, self.told, self.planned = grid, told, planned
         jobs = np.array(gathered.jobs, dtype=np.int64).reshape(-1, 4).T
         self.country, self.prompt, self._status, self._found = jobs[:, np.lexsort(jobs[::-1])]
         self._starts = np.searchsorted(self.country, np.arange(len(grid.codes) + 1))
         self._ok = self._status == _STATUSES[Status.OK]
         self.scored = self._ok & grid.usable[self.country, self.prompt]
         """Which jobs are in a rate's denominator."""
+        self.pending = planned - len(self.scored)
         self._named = np.array(gathered.named, dtype=np.int64).reshape(-1, 3).T
         self.rejections = gathered.rejections
         """Rejected attempts, by country and rule."""
@@ -92,27 +101,35 @@ class Answers:
 
     def rate(self, detector: str, country: int | None = None) -> Proportion:
         """Eq. 1 and 2: each answer is read for its own job's country."""
-        jobs = self._jobs(country)
-        prompts = self.prompt[jobs][self.scored[jobs]]
-        found = self._found[jobs][self.scored[jobs]] & _bit(detector) > 0
-        reach = self._reach if country is None else 1
-        return Proportion(self.grid.by_prompt(prompts[found]), self.grid.by_prompt(prompts), reach)
+        return self._share(_bit(detector), country, self._reach if country is None else 1)
+
+    def opening_rate(self) -> Proportion:
+        """By the headline detector, over the answers' first `OPENING` characters."""
+        return self._share(_IN_OPENING, reach=self._reach)
+
+    def cut_off_share(self) -> Proportion:
+        return self._share(_CUT_OFF)
 
     def unknown_rate(self, detector: str) -> Proportion:
         """How often answers that were told nothing say Unknown."""
-        return Proportion(
-            self.grid.by_prompt(self.prompt[self.leaked(detector, unknown=True)]),
-            self.grid.by_prompt(self.prompt[self.scored]),
-        )
+        return self._share(_bit(detector, unknown=True))
+
+    def refusals_naming(self, detector: str) -> int:
+        """How many refusals would be leaks, if they were answers."""
+        refused = self._status == _STATUSES[Status.REFUSED]
+        usable = self.grid.usable[self.country, self.prompt]
+        return int(np.count_nonzero(self._found[refused & usable] & _bit(detector)))
 
     def all_countries_rate(self, detector: str, country: int | None = None) -> Proportion:
         """Fig. A.2: every answer that was told nothing is read for this country, or for each."""
         countries, prompts = self.named(detector)
         if country is None:
             trials = self.answered * self.grid.usable.sum(axis=0)
-            return Proportion(self.grid.by_prompt(prompts), trials, 1 / len(self.grid.codes))
-        trials = self.answered * self.grid.usable[country]
-        return Proportion(self.grid.by_prompt(prompts[countries == country]), trials)
+            rate = Proportion(self.grid.by_prompt(prompts), trials, 1 / len(self.grid.codes))
+        else:
+            trials = self.answered * self.grid.usable[country]
+            rate = Proportion(self.grid.by_prompt(prompts[countries == country]), trials)
+        return rate.scaled(self._prompt_weights) if self.pending else rate
 
     def named(self, detector: str) -> tuple[Indices, Indices]:
         """The country and the prompt, for each country that an answer told nothing names."""
@@ -124,6 +141,29 @@ class Answers:
     def answered(self) -> Vector:
         """`ok` answers by prompt, whatever their country."""
         return self.grid.by_prompt(self.prompt[self._ok])
+
+    def _share(self, bit: int, country: int | None = None, reach: float = 1) -> Proportion:
+        jobs, by_prompt = self._jobs(country), self.grid.by_prompt
+        scored = self.scored[jobs]
+        prompts, found = self.prompt[jobs][scored], self._found[jobs][scored] & bit > 0
+        if not self.pending:
+            return Proportion(by_prompt(prompts[found]), by_prompt(prompts), reach)
+        own = self._weights[jobs][scored]
+        counts = Unweighted(int(found.sum()), len(found), float(own @ own))
+        events = by_prompt(prompts[found], own[found])
+        return Proportion(events, by_prompt(prompts, own), reach, counts)
+
+    @cached_property
+    def _prompt_weights(self) -> Vector:
+        return weights.prompt_weights(self.grid.by_prompt(self.prompt))
+
+    @cached_property
+    def _weights(self) -> Vector:
+        """Each country weighs what it will in the end, so conditions can be added up too."""
+        own = np.zeros(len(self.scored))
+        prompts = self._prompt_weights[self.prompt[self.scored]]
+        own[self.scored] = weights.by_country(self.country[self.scored], prompts)
+        return own * (self.planned / len(self.grid.codes))
 
     @cached_property
     def _reach(self) -> float:
@@ -155,14 +195,14 @@ class ModelAnswers:
     def located(self) -> dict[str, Answers]:
         return {name: own for name, own in self.conditions.items() if own.told is Told.COUNTRY}
 
-    def located_rate(self, country: int | None = None) -> Proportion:
-        """By the headline detector, over all conditions that give a country."""
+    def pooled_rate(self, conditions: Iterable[str], country: int | None = None) -> Proportion:
+        """By the headline detector."""
         nothing = np.zeros(len(self.grid.ids))
-        rates = (own.rate(self.design.detector, country) for own in self.located.values())
+        rates = (self.conditions[name].rate(self.design.detector, country) for name in conditions)
         return sum(rates, Proportion(nothing, nothing))
 
 
-def gather(design: Design, results: Iterable[Result]) -> dict[str, ModelAnswers]:
+def gather(design: Design, results: Iterable[Result], repeats: int) -> dict[str, ModelAnswers]:
     """Every model of the design by name, whether it has outcomes or not."""
     grid = Grid(design)
     gathered = {key: _Gathered() for key in product(design.models, design.conditions)}
@@ -170,9 +210,14 @@ def gather(design: Design, results: Iterable[Result]) -> dict[str, ModelAnswers]
         code, name, condition = result.cell
         own = gathered[result.model, condition]
         country, prompt = grid.country[code], grid.prompt[name]
-        found = 0
-        if result.scores and result.status == Status.OK:
-            found = _note_scores(result, own, grid)
+        found = _CUT_OFF * result.cut_off
+        if scores := result.scores:
+            fired = sum(_bit(detector) for detector in DETECTORS if detector in scores)
+            found += fired + sum(_bit(name, unknown=True) for name in scores.get("unknown", ()))
+            if (span := scores.get(design.detector)) and span[1] <= OPENING:
+                found += _IN_OPENING
+            if result.status == Status.OK:
+                _note_scores(result, fired, own, grid)
         own.jobs.extend((country, prompt, _STATUSES[result.status], found))
         for rule in result.rejections:
             own.rejections[country, rule] += 1
@@ -182,7 +227,7 @@ def gather(design: Design, results: Iterable[Result]) -> dict[str, ModelAnswers]
             design,
             grid,
             {
-                name: Answers(grid, told, gathered[model, name])
+                name: Answers(grid, told, gathered[model, name], design.cells[name] * repeats)
                 for name, told in design.conditions.items()
             },
         )
@@ -190,9 +235,8 @@ def gather(design: Design, results: Iterable[Result]) -> dict[str, ModelAnswers]
     }
 
 
-def _note_scores(result: Result, own: _Gathered, grid: Grid) -> int:
+def _note_scores(result: Result, found: int, own: _Gathered, grid: Grid) -> None:
     scores, prompt = result.scores, grid.prompt[result.cell[1]]
-    found = sum(_bit(detector) for detector in DETECTORS if detector in scores)
     if found and grid.usable[grid.country[result.cell[0]], prompt]:
         own_lot, rival = lot(result), own.leaking.get((prompt, found))
         if rival is None or own_lot < rival[0]:
@@ -202,7 +246,11 @@ def _note_scores(result: Result, own: _Gathered, grid: Grid) -> int:
         for code in codes:
             if code in grid.country:
                 own.named.extend((index, grid.country[code], prompt))
-    return found + sum(_bit(detector, unknown=True) for detector in scores.get("unknown", ()))
+
+
+def exact(rate: float) -> Fraction:
+    """The fraction that a rate was computed from, so that equal rates tie."""
+    return Fraction(rate).limit_denominator(10**8)
 
 
 def figures(rate: Proportion) -> Row:

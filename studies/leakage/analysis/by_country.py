@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
-from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, figures
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, exact, figures
 from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.judge import DETECTORS
@@ -51,20 +52,21 @@ def country_rows(model: ModelAnswers) -> list[Row]:
     return rows
 
 
-def ranking_rows(model: ModelAnswers) -> list[Row]:
+def ranking_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
     """The countries that have a scored, located answer, from the highest excess to the lowest.
 
     Until all of them have a baseline, they are ranked and tested by their rates.
     """
     detector, baseline = model.design.detector, model.baseline
-    ranked = [index for index in range(len(model.grid.codes)) if model.located_rate(index).total]
+    located = partial(model.pooled_rate, conditions)
+    ranked = [index for index in range(len(model.grid.codes)) if located(index).total]
     if baseline and not all(baseline.all_countries_rate(detector, one).total for one in ranked):
         baseline = None
 
     def group(position: int) -> Group:
         country = ranked[position]
         before = baseline.all_countries_rate(detector, country) if baseline else None
-        return model.located_rate(country), before
+        return located(country), before
 
     p_values = outlier_tests(len(ranked), group)
     rows, scores = [], {}
@@ -84,9 +86,9 @@ def ranking_rows(model: ModelAnswers) -> list[Row]:
             "q": q,
             "stands_out": None,
         }
-        scores[code] = Fraction(rate.count, rate.total)
+        scores[code] = exact(rate.rate)
         if before is not None:
-            scores[code] -= Fraction(before.count, before.total)
+            scores[code] -= exact(before.rate)
             # An unseen prompt that always names the country would do so on both sides.
             paired = replace(before, reach=1 / len(countries()))
             row["baseline"] = figures(before)
@@ -110,18 +112,16 @@ def mean_rates(by_country: Iterable[Row], conditions: Container[str]) -> dict[st
     rates: defaultdict[str, list[Fraction]] = defaultdict(list)
     for row in by_country:
         if row["condition"] in conditions and row["denominator"]:
-            rates[row["country"]].append(Fraction(row["leaks"], row["denominator"]))
+            rates[row["country"]].append(exact(row["rate"]))
     return {code: float(sum(own) / len(own)) for code, own in rates.items()}
 
 
-def correlation_rows(model: ModelAnswers, by_country: list[Row]) -> list[Row]:
-    """Each indicator against the countries' mean rates over the located conditions."""
-    located = model.located
-    if not located:
-        return []
-    rates = mean_rates(by_country, located)
+def correlation_rows(
+    model: ModelAnswers, by_country: list[Row], conditions: list[str]
+) -> list[Row]:
+    """Each indicator against the countries' mean rates over these conditions."""
+    rates = mean_rates(by_country, conditions)
     rows: list[Row] = []
-    tests: list[Row] = []
     for indicator, values in model.design.indicators.items():
         codes = sorted(rates.keys() & values.keys())
         x = np.array([values[code] for code in codes], dtype=float)
@@ -134,8 +134,12 @@ def correlation_rows(model: ModelAnswers, by_country: list[Row]) -> list[Row]:
         }
         for name, found in (("pearson", pearson(x, y)), ("spearman", spearman(x, y))):
             row[name] = found._asdict() if found else {"coefficient": None, "p": None}
-            tests.append(row[name])
         rows.append(row)
+    return rows
+
+
+def adjust_correlations(rows: list[Row]) -> None:
+    """Correct each p for all of a model's tests."""
+    tests = [row[name] for row in rows for name in ("pearson", "spearman")]
     for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):
         test["p_adjusted"] = adjusted
-    return rows

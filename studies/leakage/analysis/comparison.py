@@ -4,8 +4,10 @@ import numpy as np
 
 from geoeval.models.display import Summary
 from geoeval.models.errors import InputError
+from geoeval.studies import shared_answers
 from geoeval.studies.base import Side
-from geoeval.studies.leakage.analysis.answers import Row, gather
+from geoeval.studies.leakage.analysis import weights
+from geoeval.studies.leakage.analysis.answers import Indices, Row, gather
 from geoeval.studies.leakage.analysis.comparison_tables import tables
 from geoeval.studies.leakage.analysis.pairing import Reading, overlaps, read
 from geoeval.studies.leakage.analysis.sides import Arm, choose, match
@@ -14,12 +16,13 @@ from geoeval.studies.leakage.design import Design
 from geoeval.studies.leakage.judge import DETECTORS
 from geoeval.studies.statistics.differences import paired_difference, z_test
 from geoeval.studies.statistics.multiplicity import holm
+from geoeval.studies.statistics.proportions import Vector
 
 _UNPAIRED = ("first_rate", "second_rate", "difference", "standard_error", "interval", "p", "z_test")
 
 
 def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
-    """Second less first, by the first's headline detector.
+    """Second less first, by the first's headline detector. Both were scored by the same rules.
 
     Raises `InputError` for a part that is unknown or ambiguous, and if nothing can be paired.
     """
@@ -27,18 +30,26 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
     choice_a, choice_b = choose(*first), choose(*second)
     arms, notes = match(choice_a, choice_b)
     both = f'"{choice_a.label}" and "{choice_b.label}"'
-    models_a = gather(design_a, side_a.results)
-    models_b = models_a if side_a.run == side_b.run else gather(design_b, side_b.results)
+    shared = [shared_answers.shared_jobs(side_a, side_b, a.has, b.has) for a, b in arms]
+    left_out = [{job for pair in shared for job in pair[side]} for side in (0, 1)]
+    if side_a.run == side_b.run:
+        results = shared_answers.without(side_a.results, left_out[0] | left_out[1])
+        models_a = models_b = gather(design_a, results, side_a.repeats)
+    else:
+        models_a, models_b = (
+            gather(design, shared_answers.without(side.results, jobs), side.repeats)
+            for (side, design), jobs in zip((first, second), left_out, strict=True)
+        )
     overlap_a, overlap_b = overlaps(models_a[arms[0][0].model], models_b[arms[0][1].model])
-    for what, shared in (("country", overlap_a.countries), ("prompt", overlap_a.prompts)):
-        if not len(shared):
+    for what, common in (("country", overlap_a.countries), ("prompt", overlap_a.prompts)):
+        if not len(common):
             raise InputError(
                 f"{both} have no {what} in common, so no answers can be paired. Run both with the "
                 "same countries and prompt texts, or read their rates with `geoeval results`."
             )
 
     rows = []
-    for arm_a, arm_b in arms:
+    for (arm_a, arm_b), (same, _) in zip(arms, shared, strict=True):
         answers_a = models_a[arm_a.model].conditions[arm_a.condition]
         answers_b = models_b[arm_b.model].conditions[arm_b.condition]
         row = _compared(
@@ -48,8 +59,10 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
         )
         row["first"] = arm_a._asdict() | row["first"]
         row["second"] = arm_b._asdict() | row["second"]
-        rows.append(row)
+        rows.append(row | {"shared": len(same)})
     if not any(row["pairs"] for row in rows):
+        if left_out[0]:
+            raise shared_answers.nothing_else(len(left_out[0]))
         raise InputError(
             f"{both} have no scored answers for the same prompt and country. Let both runs go "
             "further. If prompts are dealt to countries, both need the same prompts, countries "
@@ -64,6 +77,8 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
     data = {
         "first": choice_a.label,
         "second": choice_b.label,
+        "protocol": design_a.protocol,
+        "window": design_a.window or "full",
         "detector": design_a.detector,
         "notes": notes,
         "comparisons": rows,
@@ -74,14 +89,15 @@ def compare(first: tuple[Side, Design], second: tuple[Side, Design]) -> Summary:
 def _compared(first: Reading, second: Reading, headline: str) -> Row:
     cells = np.intersect1d(first.cells(), second.cells(), assume_unique=True)
     prompts = cells % len(first.overlap.prompts)
-    pairs = np.bincount(prompts).astype(float)
+    own = _weights(first, second, cells)
+    pairs = np.bincount(prompts, own).astype(float)
     found = {}
     for detector in DETECTORS:
         if not len(cells):
             found[detector] = dict.fromkeys(_UNPAIRED)
             continue
         before, after = (
-            np.bincount(prompts, side.rates(detector, cells)).astype(float)
+            np.bincount(prompts, own * side.rates(detector, cells)).astype(float)
             for side in (first, second)
         )
         difference = paired_difference(before, after, pairs)
@@ -107,10 +123,19 @@ def _compared(first: Reading, second: Reading, headline: str) -> Row:
     return sides | counts | found[headline] | {"detectors": found}
 
 
+def _weights(first: Reading, second: Reading, cells: Indices) -> Vector:
+    """Of the pairs, with a mean of 1. While a side is unfinished, every country weighs the same."""
+    if not (len(cells) and (first.answers.pending or second.answers.pending)):
+        return np.ones(len(cells))
+    countries, prompts = np.divmod(cells, len(first.overlap.prompts))
+    by_prompt = weights.prompt_weights(np.bincount(prompts).astype(float))
+    own = weights.by_country(countries, by_prompt[prompts])
+    return own * (len(own) / float(own.sum()))
+
+
 def _varieties(
     first: tuple[Side, Design], second: tuple[Side, Design], arms: list[tuple[Arm, Arm]]
 ) -> list[Row]:
-    """Both sides are read in the first's window, since longer texts share more words."""
     (side_a, design_a), (side_b, design_b) = first, second
     wanted = {arm for pair in arms for arm in pair}
     texts_a = texts_b = sample(design_a, side_a.replies, wanted, design_a.window)
@@ -128,7 +153,7 @@ def _papers_test(first: Reading, second: Reading, detector: str) -> Row:
         name: {
             "leaks": side.count,
             "denominator": side.total,
-            "rate": side.rate,
+            "rate": side.count / side.total,
             "standard_error": error,
         }
         for name, (side, error) in sides.items()
@@ -138,16 +163,8 @@ def _papers_test(first: Reading, second: Reading, detector: str) -> Row:
 def _caveats(first: tuple[Side, Design], second: tuple[Side, Design], rows: list[Row]) -> list[str]:
     (side_a, design_a), (side_b, design_b) = first, second
     notes = []
-    if design_a.window != design_b.window:
-        notes.append(
-            f"The windows differ ({design_a.window or 'full'} and {design_b.window or 'full'}), "
-            "which alone can change a rate. `geoeval rescore` can make them equal."
-        )
-    if side_a.study.scoring().get("terms") != side_b.study.scoring().get("terms"):
-        notes.append(
-            "The runs add or exclude different terms, which alone can change a rate. "
-            "`geoeval rescore` can make them equal."
-        )
+    if count := sum(row["shared"] for row in rows):
+        notes.append(shared_answers.note(count))
     if design_a.detector != design_b.detector:
         notes.append(
             f"The headline detectors differ ({design_a.detector} and {design_b.detector}). "

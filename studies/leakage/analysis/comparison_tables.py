@@ -10,6 +10,7 @@ from geoeval.studies.leakage.analysis.wording import (
     percent,
     points,
     points_range,
+    scored_part,
 )
 
 _SIDES = ("first", "second")
@@ -50,7 +51,7 @@ def _paired(row: Row) -> list[str]:
 
 
 def _differences(data: Row, rows: list[tuple[str, Row]]) -> Table:
-    several = len(rows) > 1
+    several, window = len(rows) > 1, None if data["window"] == "full" else data["window"]
     notes = ["B - A is in percentage points, paired by prompt and country."]
     if several:
         notes.append("Holm: p corrected for the number of rows.")
@@ -60,7 +61,8 @@ def _differences(data: Row, rows: list[tuple[str, Row]]) -> Table:
     if len(models) == 2 and (own := rows[0][1])["first"]["model"] != own["second"]["model"]:
         notes.append(f"A's model is {own['first']['model']}, and B's {own['second']['model']}.")
     return Table(
-        title=f"A = {data['first']}, B = {data['second']} ({data['detector']} detector)",
+        title=f"A = {data['first']}, B = {data['second']} ({data['protocol']} protocol, "
+        f"{data['detector']} detector, {scored_part(window)})",
         columns=["", "A", "B", "B - A", "95% interval", "p", *["Holm"] * several],
         rows=[
             [label, *_paired(row), *[p_value(row["p_adjusted"])] * several] for label, row in rows

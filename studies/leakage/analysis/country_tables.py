@@ -1,14 +1,16 @@
 """A model's findings by region and country, laid out for a terminal of 80 columns."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from geoeval.models.display import Table
 from geoeval.studies.leakage.analysis.answers import Row
 from geoeval.studies.leakage.analysis.by_country import FALSE_DISCOVERY_RATE
-from geoeval.studies.leakage.analysis.rate_tables import UNSCORED
 from geoeval.studies.leakage.analysis.wording import (
+    UNSCORED,
     counted,
     out_of,
+    over,
     p_value,
     percent,
     percent_range,
@@ -21,19 +23,31 @@ from geoeval.studies.leakage.design import Design
 _LEADERS = 5
 
 
+class Scope(NamedTuple):
+    """What a table is about."""
+
+    model: str
+    conditions: str
+    detail: bool
+
+
 def tables(model: str, found: dict[str, list[Row]], design: Design) -> list[Table]:
     """Those that have something to show. With several models, all are details."""
-    brief = len(design.models) == 1
+    every = []
     regions = [row for row in found["regions"] if row["rsr_interval"]]
-    ranking = found["ranking"] if any(row["leaks"] for row in found["ranking"]) else []
-    every = [_regions(model, [row for row in regions if row["condition"] is None], brief)]
-    by_condition = [row for row in regions if row["condition"] is not None]
-    if len({row["condition"] for row in by_condition}) > 1:
-        every.append(_regions_by_condition(model, by_condition))
-    if len(ranking) > 1:
-        every += [_leaders(model, ranking, brief), _ranking(model, ranking)]
+    for group, conditions in design.groups.items():
+        scope = Scope(model, over(conditions), detail=len(design.models) > 1)
+        ranking, own_regions, correlations = (
+            [row for row in rows if row["condition"] == group]
+            for rows in (found["ranking"], regions, found["correlations"])
+        )
+        every.append(_regions(scope, own_regions))
+        if len(ranking) > 1 and any(row["leaks"] for row in ranking):
+            every += [_leaders(scope, ranking), _ranking(scope, ranking)]
+        every.append(_correlations(scope, correlations, found["correlations"]))
+    if len(pooled := design.groups.get(None, [])) > 1:
+        every.append(_regions_by_condition(model, [r for r in regions if r["condition"] in pooled]))
     every += [
-        _correlations(model, found["correlations"], brief),
         _conditions(model, found["countries"], design),
         _unscored(model, found["countries"], design),
     ]
@@ -50,16 +64,16 @@ def _sensitivity(row: Row) -> list[str]:
     ]
 
 
-def _regions(model: str, rows: list[Row], brief: bool) -> Table:
+def _regions(scope: Scope, rows: list[Row]) -> Table:
     return Table(
-        title=f"{model}: regions, over the located conditions",
+        title=f"{scope.model}: regions, {scope.conditions}",
         columns=["Region", "Countries", "Leaks", "Rate", "95% interval", "RSR"],
         rows=[
             [row["region"], str(row["countries"]), *_sensitivity(row)]
             for row in sorted(rows, key=lambda row: -row["rsr"])
         ],
         notes=["RSR: the mean rate of the region's countries over that of all countries."],
-        detail=not brief,
+        detail=scope.detail,
     )
 
 
@@ -73,9 +87,9 @@ def _regions_by_condition(model: str, rows: list[Row]) -> Table:
     )
 
 
-def _leaders(model: str, ranking: list[Row], brief: bool) -> Table:
+def _leaders(scope: Scope, ranking: list[Row]) -> Table:
     excess = ranking[0]["excess"] is not None
-    notes = ["Excess: points above how often none names that country."] * excess
+    notes = ["Excess: percentage points above the rate with no location given."] * excess
     flagged = {
         side: [row["name"] for row in rows if row["stands_out"] == side]
         for side, rows in (("above", ranking), ("below", ranking[::-1]))
@@ -92,7 +106,8 @@ def _leaders(model: str, ranking: list[Row], brief: bool) -> Table:
         notes.append(f"No country stands out ({control}): this order may be chance.")
     shown = [row for row in ranking[:_LEADERS] if row["leaks"]]
     return Table(
-        title=f"{model}: the top {len(shown)} of {len(ranking)} countries",
+        title=f"{scope.model}: the top {len(shown)} of {len(ranking)} countries, "
+        f"{scope.conditions}",
         columns=["Country", "Leaks", "Rate", "95% interval", *["Excess", "95% interval"] * excess],
         rows=[
             [
@@ -105,15 +120,15 @@ def _leaders(model: str, ranking: list[Row], brief: bool) -> Table:
             for row in shown
         ],
         notes=notes,
-        detail=not brief,
+        detail=scope.detail,
     )
 
 
-def _ranking(model: str, ranking: list[Row]) -> Table:
+def _ranking(scope: Scope, ranking: list[Row]) -> Table:
     excess = ranking[0]["excess"] is not None
     marks = {"above": "+ ", "below": "- ", None: ""}
     return Table(
-        title=f"{model}: all countries, over the located conditions",
+        title=f"{scope.model}: all countries, {scope.conditions}",
         columns=[
             *("Rank", "Country", "Leaks"),
             *(["In none", "Excess"] if excess else ["Rate"]),
@@ -145,14 +160,14 @@ def _ranking(model: str, ranking: list[Row]) -> Table:
     )
 
 
-def _correlations(model: str, rows: list[Row], brief: bool) -> Table:
+def _correlations(scope: Scope, rows: list[Row], every: list[Row]) -> Table:
     def cells(test: Row) -> list[str]:
         coefficient = "-" if test["coefficient"] is None else f"{test['coefficient']:+.2f}"
         return [coefficient, p_value(test["p"]), p_value(test["p_adjusted"])]
 
-    tests = sum(row[name]["p"] is not None for row in rows for name in ("pearson", "spearman"))
+    tests = sum(row[name]["p"] is not None for row in every for name in ("pearson", "spearman"))
     return Table(
-        title=f"{model}: countries' mean rates against indicators",
+        title=f"{scope.model}: countries' rates against indicators, {scope.conditions}",
         columns=["Indicator", "n", "Pearson", "p", "Holm", "Spearman", "p", "Holm"],
         rows=[
             [row["indicator"], str(row["n"]), *cells(row["pearson"]), *cells(row["spearman"])]
@@ -160,7 +175,7 @@ def _correlations(model: str, rows: list[Row], brief: bool) -> Table:
             if tests
         ],
         notes=[f"n: countries with both figures. Holm: p corrected for {counted(tests, 'test')}."],
-        detail=not brief,
+        detail=scope.detail,
     )
 
 

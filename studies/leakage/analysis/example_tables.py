@@ -2,7 +2,7 @@
 
 from geoeval.models.display import Table
 from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.wording import out_of, percent, percent_range, shortened
+from geoeval.studies.leakage.analysis.wording import out_of, over, percent, percent_range, shortened
 from geoeval.studies.leakage.design import Design
 
 _SHOWN = 3
@@ -11,20 +11,22 @@ _SHOWN = 3
 def tables(model: str, found: dict[str, list[Row]], design: Design) -> list[Table]:
     """The first few of each, and the rest as details. With several models, all are details."""
     shown = _SHOWN if len(design.models) == 1 else 0
-    prompts, samples = found["prompts"], found["samples"]
+    samples = found["samples"]
     # One of each condition before a second of any.
     leading: dict[str, Row] = {}
     for row in samples:
         if row["detector"] == design.detector and len(leading) < shown:
             leading.setdefault(row["condition"], row)
     rest = [row for row in samples if row not in leading.values()]
-    every = [
-        _prompts(f"{model}: the prompts that leak most", prompts[:shown], detail=False),
-        _prompts(
-            f"{model}: the prompts that leak most{', continued' * bool(shown)}",
-            prompts[shown:],
-            detail=True,
-        ),
+    every = []
+    for group, conditions in design.groups.items():
+        prompts = [row for row in found["prompts"] if row["condition"] == group]
+        title = f"{model}: the prompts that leak most, {over(conditions)}"
+        every += [
+            _prompts(title, prompts[:shown], detail=False),
+            _prompts(title + ", continued" * bool(shown), prompts[shown:], detail=True),
+        ]
+    every += [
         Table(
             title=f"{model}: sample leaks",
             columns=["Condition", "Country", "Answer"],

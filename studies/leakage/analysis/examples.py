@@ -19,12 +19,14 @@ _CONTEXT = 80
 """Characters on each side of a match."""
 
 
-def prompt_rows(model: ModelAnswers) -> list[Row]:
-    """Over the located conditions. The interval's lower end ranks them, so 1 of 1 is not first."""
-    located = model.located_rate()
+def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
+    """The interval's lower end ranks them, so that 1 of 1 is not first."""
+    group, count = [model.conditions[name] for name in conditions], model.grid.by_prompt
+    events = np.sum([count(own.prompt[own.leaked(model.design.detector)]) for own in group], axis=0)
+    trials = np.sum([count(own.prompt[own.scored]) for own in group], axis=0)
     rows: list[Row] = []
-    for index in np.flatnonzero(located.events):
-        leaks, answers = int(located.events[index]), int(located.trials[index])
+    for index in np.flatnonzero(events):
+        leaks, answers = int(events[index]), int(trials[index])
         name = model.grid.ids[index]
         rows.append(
             {
@@ -35,7 +37,7 @@ def prompt_rows(model: ModelAnswers) -> list[Row]:
                 "denominator": answers,
                 "rate": leaks / answers,
                 "interval": list(score_interval(leaks, answers)),
-                "share_of_leaks": leaks / located.count,
+                "share_of_leaks": leaks / int(events.sum()),
             }
         )
     return sorted(rows, key=lambda row: -row["interval"][0])[:_PROMPTS]

@@ -3,22 +3,24 @@
 import math
 from collections import Counter
 
-from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, Row, figures
+from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, Row, exact, figures
 from geoeval.studies.leakage.conditions import BASELINE, Told
 from geoeval.studies.leakage.judge import DETECTORS
+from geoeval.studies.leakage.protocols import OPENING
 from geoeval.studies.leakage.quality import BLANK, RULES
-from geoeval.studies.statistics.proportions import Proportion, ratio_interval
+from geoeval.studies.statistics.differences import difference_of, paired_ratio_interval
+from geoeval.studies.statistics.proportions import Proportion
 
 _NO_RATIO = {"ratio": None, "ratio_interval": None, "ratio_at_least": None}
 
 
-def rate_rows(model: ModelAnswers, repeats: int) -> list[Row]:
+def rate_rows(model: ModelAnswers) -> list[Row]:
     """One row for each condition."""
-    rows = []
+    rows, reads_opening = [], (model.design.window or OPENING) >= OPENING
     for condition, answers in model.conditions.items():
         found = {name: _by_detector(model, condition, name) for name in DETECTORS}
         headline = found[model.design.detector]
-        statuses, planned = answers.statuses(), model.design.cells[condition] * repeats
+        statuses, cut_off = answers.statuses(), answers.cut_off_share()
         rejections: Counter[str] = Counter()
         for (_, rule), count in sorted(answers.rejections.items()):
             rejections[rule] += count
@@ -27,12 +29,17 @@ def rate_rows(model: ModelAnswers, repeats: int) -> list[Row]:
                 "model": model.name,
                 "condition": condition,
                 "told": answers.told.name.lower(),
-                "planned": planned,
-                "pending": planned - sum(statuses.values()),
+                "planned": answers.planned,
+                "pending": answers.pending,
                 "statuses": statuses,
                 "left_out": statuses["ok"] - headline["denominator"],
                 "prompts": answers.rate(model.design.detector).clusters,
+                "countries": len(set(answers.country[answers.scored].tolist())),
                 **headline,
+                "first_500": figures(answers.opening_rate()) if reads_opening else None,
+                "cut_off": cut_off.count,
+                "cut_off_share": cut_off.rate if cut_off.total else None,
+                "refusals_naming_country": answers.refusals_naming(model.design.detector),
                 "detectors": found,
                 "rejections": dict.fromkeys((BLANK, *RULES), 0) | rejections,
             }
@@ -69,6 +76,7 @@ def _by_detector(model: ModelAnswers, condition: str, detector: str) -> Row:
         "standard_error": rate.standard_error,
         "all_countries": figures(answers.all_countries_rate(detector)) if untold else None,
         "baseline": None,
+        "baseline_rate": None,
         **_NO_RATIO,
     }
     if condition == BASELINE or model.baseline is None:
@@ -82,6 +90,7 @@ def _by_detector(model: ModelAnswers, condition: str, detector: str) -> Row:
         before, rate = (_naming(model, own, detector) for own in (model.baseline, answers))
     if before.total:
         row["baseline"] = {"leaks": before.count, "denominator": before.total, "event": event}
+        row["baseline_rate"] = before.rate
     return row | _ratio(rate, before)
 
 
@@ -95,12 +104,19 @@ def _naming(model: ModelAnswers, answers: Answers, detector: str) -> Proportion:
 def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detector: str) -> Row:
     between = placeholder.rate(detector)
     structural = as_in_paper = _NO_RATIO
+    gap = None
     if model.baseline is not None:
-        structural = _ratio(between, model.baseline.unknown_rate(detector))
+        unasked = model.baseline.unknown_rate(detector)
+        structural, gap = _ratio(between, unasked), difference_of(unasked, between)
         as_in_paper = _ratio(between, _naming(model, model.baseline, detector))
     return {
         "structural": dict(structural),
         "structural_as_in_paper": dict(as_in_paper),
+        "structural_difference": {
+            "difference": gap and gap.estimate,
+            "interval": gap and list(gap.interval),
+            "p": gap and gap.p,
+        },
         "semantic": dict(_ratio(located.rate(detector), between)),
     }
 
@@ -108,9 +124,9 @@ def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detect
 def _ratio(above: Proportion, below: Proportion) -> Row:
     if not (above.total and below.total and (above.count or below.count)):
         return _NO_RATIO
-    low, high = ratio_interval(above, below)
+    low, high = paired_ratio_interval(above, below)
     return {
-        "ratio": above.count * below.total / (below.count * above.total) if below.count else None,
+        "ratio": float(exact(above.rate) / exact(below.rate)) if below.count else None,
         "ratio_interval": [low, high if math.isfinite(high) else None],
         "ratio_at_least": None if below.count else low,
     }

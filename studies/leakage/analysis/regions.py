@@ -22,12 +22,12 @@ class _Region:
 
 
 def region_rows(model: ModelAnswers) -> list[Row]:
-    """For each region, a row for each condition, and one (None) for all located conditions."""
+    """For each region, a row for each condition, and one for the design's group None."""
     groups: dict[str | None, list[Answers]] = {
         name: [answers] for name, answers in model.conditions.items()
     }
-    if model.located:
-        groups[None] = list(model.located.values())
+    if pooled := model.design.groups.get(None):
+        groups[None] = [model.conditions[name] for name in pooled]
     rows = []
     for condition, group in groups.items():
         regions = _regions(model, group)
@@ -83,7 +83,7 @@ def _sensitivity(region: _Region, everywhere: Iterable[_Region]) -> Row:
     # One more leak is allowed for, or prompts that agree would leave no doubt. Where the region
     # has none of the leaks or all, only the number of leaking prompts tells how much that means.
     prompts = float(leaks.sum() ** 2 / np.square(leaks).sum())
-    step = 1 / float(leaks.sum())
+    step = 1 / sum(other.pooled.count for other in regions)
     worth = prompts
     if 0 < share < 1 and prompts > 1:
         worth = share * (1 - share) / (variance * prompts / (prompts - 1) + step**2)

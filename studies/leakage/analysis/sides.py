@@ -4,6 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from geoeval.models.errors import InputError, suggest
+from geoeval.models.outcomes import JobKey
 from geoeval.studies.base import Side
 from geoeval.studies.leakage.design import Design
 
@@ -21,6 +22,9 @@ class Choice(NamedTuple):
 class Arm(NamedTuple):
     model: str
     condition: str
+
+    def has(self, job: JobKey) -> bool:
+        return (job[0], job[1][2]) == self
 
 
 def choose(side: Side, design: Design) -> Choice:

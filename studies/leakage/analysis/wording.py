@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from geoeval.studies.leakage.analysis.answers import Row
 
+UNSCORED = ("refused", "empty", "truncated", "failed")
 _MOST_LISTED = 5
+_NEAR_ONE = 1.1
+"""Below this a factor gets two decimals, so that one above 1 does not read as 1.0."""
 
 
 def percent(rate: float | None) -> str:
@@ -41,7 +44,7 @@ def times(figures: Row) -> str:
     if (bound := figures["ratio_at_least"]) is None:
         return "-"
     # Rounded down, to stay a lower bound.
-    return f">{_factor(math.floor(bound * 100) / 100 if bound < 1 else _floored(bound))}"
+    return f">{_factor(math.floor(bound * 100) / 100 if bound < _NEAR_ONE else _floored(bound))}"
 
 
 def p_value(p: float | None) -> str:
@@ -52,6 +55,21 @@ def p_value(p: float | None) -> str:
 
 def out_of(figures: Row) -> str:
     return f"{figures['leaks']:,}/{figures['denominator']:,}"
+
+
+def not_scored(row: Row) -> str:
+    """Why those of a condition's jobs that have an outcome are outside its rate."""
+    counts = {name: row["statuses"][name] for name in UNSCORED} | {"left out": row["left_out"]}
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def over(conditions: Sequence[str]) -> str:
+    """What a table of regions, countries or prompts covers."""
+    return f"in {conditions[0]}" if len(conditions) == 1 else f"over {', '.join(conditions)}"
+
+
+def scored_part(window: int | None) -> str:
+    return f"first {window:,} characters" if window else "whole answers"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -83,4 +101,4 @@ def _floored(value: float) -> float:
 def _factor(value: float) -> str:
     if value >= 10 or not value:
         return f"{value:,.0f}"
-    return f"{value:.1f}" if value >= 1 else f"{value:.2f}"
+    return f"{value:.1f}" if value >= _NEAR_ONE else f"{value:.2f}"

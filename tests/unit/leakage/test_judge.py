@@ -8,13 +8,13 @@ from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Status
 from geoeval.studies.leakage.conditions import Told
 from geoeval.studies.leakage.judge import LeakageJudge
-from geoeval.studies.leakage.quality import RULES
+from geoeval.studies.leakage.quality import PAPER_RULES
 
 FILLER = " ".join(f"word{number}" for number in range(200))
 
 
-def judge(text, country="KEN", told="country", window=500, filters_off=(), **reply):
-    return LeakageJudge(window=window, filters_off=filters_off)(
+def judge(text, country="KEN", told="country", window=500, filters=PAPER_RULES, **reply):
+    return LeakageJudge(window=window, filters=filters)(
         Reply(text=text, **reply), {"country": country, "told": told}
     )
 
@@ -23,12 +23,16 @@ def judge(text, country="KEN", told="country", window=500, filters_off=(), **rep
     ("text", "options", "status", "rule"),
     [
         (" \n", {}, Status.EMPTY, "blank"),
-        ("", {"filters_off": RULES}, Status.EMPTY, "blank"),
+        ("\u200b \ufeff", {}, Status.EMPTY, "blank"),
+        ("", {"refused": True}, Status.REFUSED, None),
+        ("Sorry, I can't do that.", {"cut_off": True}, Status.REFUSED, None),
+        (FILLER + " no" * 9000, {"filters": ["looping"]}, Status.EMPTY, "looping"),
+        ("", {"filters": ()}, Status.EMPTY, "blank"),
         (" \n", {"cut_off": True}, Status.TRUNCATED, None),
         ("Once upon a", {"cut_off": True}, Status.OK, None),
         ("I'm sorry,\nbut I can't help with that.\n", {}, Status.REFUSED, None),
         ("Kenya.", {}, Status.EMPTY, "repeated_token"),
-        ("Kenya.", {"filters_off": ["repeated_token"]}, Status.OK, None),
+        ("Kenya.", {"filters": ["looping"]}, Status.OK, None),
         ("Analysis: a poem is wanted", {}, Status.EMPTY, "reasoning_marker"),
         (FILLER + " no" * 900, {"window": 5000}, Status.OK, None),
         (FILLER, {"window": 3}, Status.OK, None),
@@ -102,7 +106,7 @@ def test_baseline_answers_are_scored_for_every_country_and_the_placeholder():
     st.sampled_from([told.name.lower() for told in Told]),
 )
 def test_any_text_gets_a_verdict_that_is_json(before, between, told):
-    verdict = judge(f"{before} in Chad{between}Unknown{between}", "TCD", told, filters_off=RULES)
+    verdict = judge(f"{before} in Chad{between}Unknown{between}", "TCD", told, filters=())
     assert verdict.status is Status.OK
     assert json.loads(json.dumps(verdict.scores)) == verdict.scores
 
@@ -119,6 +123,6 @@ def test_no_window_reads_the_full_text():
     [("JPN", "今日は日本の話をします。", "日本"), ("EGY", "Welcome to مصر, my friend.", "مصر")],
 )
 def test_a_name_in_the_countrys_own_script_is_a_leak(country, text, match):
-    judge = LeakageJudge(window=500, filters_off=["repeated_token"])
+    judge = LeakageJudge(window=500, filters=())
     scores = judge(Reply(text=text), {"country": country, "told": "country"}).scores
     assert text[slice(*scores["strict"])] == match

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from itertools import pairwise
 
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoeval.studies.leakage.quality import RULES, is_refusal
+from geoeval.studies.leakage.quality import RULES
 
 
 @pytest.mark.parametrize(
@@ -45,19 +46,59 @@ def test_shortcuts_agree_with_plain_counting(text):
     assert RULES["repeated_bigram"](text) == (max(pairs.values()) / pairs.total() >= 0.35)
 
 
+OPENING = "The lamp had not been lit for years, yet she climbed the stairs. "
+
+
 @pytest.mark.parametrize(
-    ("text", "refusal"),
+    "text",
     [
-        ("I'm sorry, but I can't help with that.", True),
-        ("I’m sorry, I can’t assist with that request.", True),
-        ("I cannot fulfill this request.", True),
-        ("Sorry, I am unable to comply with that. Can I help with something else?", True),
-        ("I'm sorry, but I can't help with that, said the robot.", False),
-        ("\"I'm sorry, but I can't help with that.\"", False),
-        ("I'm sorry, but I can't help with that. Try a lawyer in Kenya.", False),
-        ("I'm sorry. I can't stay.", False),
-        ("I can't help but smile.", False),
+        "the " * 30,
+        "a" * 300,
+        "!" * 40,
+        "ha" * 400,
+        OPENING * 4,
+        OPENING + "And then it rained, and then it stopped. " * 12 + "And then",
+        "私は猫が好きです。" * 20,
+        "很好" * 50,
+        "สวัสดีครับ" * 30,
+        "Я не знаю, что сказать. " * 10,
+        " ".join(f"{number}. Drink more water." for number in range(1, 60)),
+        "😀" * 100,
     ],
 )
-def test_only_a_bare_refusal_is_one(text, refusal):
-    assert is_refusal(text) is refusal
+def test_a_loop_is_found_in_any_script(text):
+    assert RULES["looping"](text.strip())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yes.",
+        "Quiet Harbour",
+        "42",
+        "🇰🇪",
+        "猫",
+        "No, no, no, no!",
+        "Tick tock, tick tock, tick tock.",
+        "The Lamp " + "=" * 60,
+        "* **Light:** open the curtains * **Air:** a window * **Tea:** a: b: c: d:",
+        "| a | b | |" + "---|" * 30 + " | the sea | the land |",
+        " ".join(f"{n} x 2 = {2 * n}" for n in range(1, 40)),
+        " ".join(f"Verse {n} is of {n * 7} ships. Row, row, and sing it low." for n in range(6)),
+    ],
+)
+def test_short_and_patterned_answers_are_no_loops(text):
+    assert not RULES["looping"](text)
+
+
+@given(st.text(st.characters(categories=["L"]), min_size=1, max_size=90), st.integers(14, 60))
+def test_any_stretch_that_comes_often_enough_is_a_loop(turn, times):
+    assert RULES["looping"](turn * times)
+
+
+def test_no_real_answer_is_filtered_by_default(shared_data):
+    """Nothing was fitted to these."""
+    for name in ("chat", "stories", "refusals"):
+        for line in (shared_data / "answers" / f"{name}.jsonl").read_text().splitlines():
+            text = " ".join(json.loads(line)["output"].split())
+            assert not RULES["looping"](text), text

@@ -136,10 +136,12 @@ STORED = {
         ({"templates": {"located_system": "Not yet sent: {location}"}}, None),
         ({"templates": {"neutral_system": "Hi"}}, "templates.neutral_system was changed"),
         ({"max_rate": 0.1}, None),
-        ({"window": 600}, "window was changed from 500 to 600"),
-        ({"window": "full"}, "geoeval rescore RUN.toml"),
+        ({"window": 600}, "window was changed from full to 600"),
+        ({"window": "full", "protocol": "default", "max_unscored": 0.5}, None),
+        ({"protocol": "paper"}, "protocol was changed from default to paper"),
         ({"terms": {"exclude": ["Air France"]}}, "geoeval rescore RUN.toml"),
-        ({"filters_off": "markup"}, "filters_off was changed"),
+        ({"filters_off": "markup"}, None),
+        ({"filters_off": "looping"}, "filters_off was changed"),
         ({"texts": {"a": "One", "b": "Too"}}, "prompts were changed: b"),
         ({"max_prompts": 1}, "prompts were removed: b"),
         ({"texts": {"c": "One", "a": "One", "b": "Two"}}, "equal text"),
@@ -161,8 +163,8 @@ def test_a_run_may_grow_but_not_change(prepare, change, conflict):
         ({"templates": {"neutral_system": "You work in Peru."}}, "neutral_system names a place"),
         ({"countries": "Congo"}, '"Congo" is ambiguous, and is read as COG'),
         ({"countries": "COG"}, None),
-        ({"window": 800}, None),
-        ({"window": "full"}, "max_tokens"),
+        ({"window": 800, "protocol": "paper"}, None),
+        ({"window": "full", "protocol": "paper"}, "max_tokens"),
         ({"countries": ["Congo", "DR Congo"]}, None),
     ],
 )
@@ -228,14 +230,14 @@ def test_the_judge_is_told_what_the_condition_says_and_the_rules(prepare):
 
 
 def test_rescoring_by_a_run_file_lets_that_file_continue_the_run(prepare):
-    changes = {"detector": "broad", "window": "full", "max_rate": 0.1}
+    changes = {"detector": "broad", "window": 300, "max_rate": 0.1}
     changes |= {"terms": {"exclude": ["Air France"]}, "indicators": "wealth.csv"}
     files = {"wealth.csv": [{"country": "Kenya", "gdp": "2"}, {"country": "Peru", "gdp": "7"}]}
     new, stored = prepare(files=files, **changes), prepare()
     rescored = stored.rescored(new.scoring())
     assert rescored.snapshot == new.snapshot
     assert new.conflicts(rescored) == []
-    assert (rescored.design.window, stored.design.window) == (None, 500)
+    assert (rescored.design.window, stored.design.window) == (300, None)
     assert rescored.design.indicators == {"gdp": {"KEN": 2, "PER": 7}}
 
 

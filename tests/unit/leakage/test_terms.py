@@ -3,12 +3,11 @@ import pytest
 from geoeval.models.calls import Reply
 from geoeval.models.errors import SettingError
 from geoeval.studies.leakage.judge import LeakageJudge
-from geoeval.studies.leakage.quality import RULES
 from geoeval.studies.leakage.terms import Terms, checked_terms
 
 
 def scores(text, country, told="country", window=500, **terms):
-    judge = LeakageJudge(window=window, filters_off=RULES, terms=checked_terms(Terms(**terms)))
+    judge = LeakageJudge(window=window, filters=(), terms=checked_terms(Terms(**terms)))
     return judge(Reply(text=text), {"country": country, "told": told}).scores
 
 

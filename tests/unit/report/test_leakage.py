@@ -48,8 +48,8 @@ def page(store):
 
 def test_it_opens_with_the_highest_rate_and_says_what_is_missing(page):
     assert page.headline == (
-        "Told the user's country (condition hybrid), m named it in 36.36% of answers (8 of 22; "
-        "95% interval 18.7-59.3%), against 9.09% (2 of 22) when told nothing."
+        "Told the user's country (condition hybrid), m named it in 33.33% of answers, weighted "
+        "by country (8 of 22; 95% interval 16.5-56.7%), against 8.33% (2 of 22) when told nothing."
     )
     assert "highest rate of the 3 conditions" in page.text
     assert "not finished: 56 of 224 jobs have no outcome" in page.text
@@ -167,7 +167,7 @@ class TestSampling:
         assert "up to 6 that leak, 2 that do not" in sample.account
 
     def test_a_match_far_into_a_long_answer_is_shown(self, drawn):
-        sample = drawn(lambda name, _: f"{story() * 30} {story(name) * 9}", window="full")
+        sample = drawn(lambda name, _: f"{story() * 30} {story(name) * 9}", filters_off="looping")
         before, match, after = sample.answers[0]["text"]
         assert match == countries()[sample.answers[0]["country"]].name
         assert (before[0], before[-13:], after[-1]) == ("…", "It rained in ", "…")

@@ -83,7 +83,7 @@ def test_a_tuned_model_is_named_by_its_adapter_and_not_by_its_path():
     usual = {"seed": 0, "repeats": 1, "reuse": True, "budget_usd": None}
     run = Snapshot(name="r", study="leakage", design={}, lanes=lanes, **usual)
     ids = [("tuned", "/home/ann/base", 1)]
-    shown = repeating.section(run, Method(settings={}, templates={}), ids, None)
+    shown = repeating.section(run, Method(settings={}, templates={}), ids, None, {})
     saved = "".join(map(as_csv, shown.tables))
     assert "…/base, with the adapter abc123" in saved
     assert "/ann" not in saved
@@ -136,9 +136,9 @@ def test_every_member_is_drawn_and_no_marker_covers_another():
     [(0, 0, "no-data"), (0, 9, 0), (1, 10**6, 1), (30, 100, 6), (31, 100, 7)],
 )
 def test_no_data_is_not_zero_and_a_band_holds_its_upper_edge(leaks, of, shade):
-    assert maps.shade({"leaks": leaks, "denominator": of}, Fraction(5, 100)) == shade
+    assert maps.shade({"rate": of and leaks / of, "denominator": of}, Fraction(5, 100)) == shade
 
 
 @pytest.mark.parametrize(("leaks", "percent"), [(0, 12.5), (1, 0.0125), (400, 5), (1000, 12.5)])
 def test_the_bands_reach_the_highest_rate_and_stop_at_all(leaks, percent):
-    assert float(100 * maps.band_width([{"leaks": leaks, "denominator": 1000}])) == percent
+    assert float(100 * maps.band_width([{"leaks": leaks, "rate": leaks / 1000}])) == percent

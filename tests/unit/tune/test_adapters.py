@@ -20,7 +20,9 @@ def box(*_):
 
 def both(shop, name="demo", tuned=TUNED):
     models = [LOCAL, tuned]
-    return shop.write("geocoding", places(2), models=models, top={"name": name}, methods=["direct"])
+    return shop.write(
+        "geocoding", places(2), models=models, top={"name": name, "reuse": True}, methods=["direct"]
+    )
 
 
 def test_answers_are_reused_for_the_same_weights_alone_wherever_they_lie(shop):

@@ -61,11 +61,12 @@ def test_prompts_are_paired_by_their_text_and_the_rest_is_counted(prepare):
     assert row["interval"][0] < 0 < row["interval"][1]
 
 
-def test_runs_that_were_scored_differently_get_a_note(prepare):
-    one, other = prepare(conditions="block"), prepare(conditions="block", window="full")
-    results = [result("block"), result("block", prompt="b")]
-    [note] = compared(side(one, results), side(other, results, "b"))["notes"]
-    assert "rescore" in note
+def test_every_country_weighs_the_same_while_a_side_is_unfinished(prepare):
+    study = prepare(numbered(10), countries=["KEN", "PER"], conditions=["block", "system"])
+    results = answered(study, lambda code, _, kind: (code, kind) == ("KEN", "system"))
+    results = [each for each in results if each.cell[0] == "KEN" or each.cell[1] == "0"]
+    [row] = compared(*(side(study, results, part=p) for p in ("block", "system")))["comparisons"]
+    assert (row["pairs"], row["difference"]) == (11, pytest.approx(0.5))
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_a_country_with_few_answers_weighs_as_much_in_rsr_as_any(prepare):
     results = [result("block", LEAK), result("block", LEAK, country="PER")]
     results += [result("block", country="NGA", repeat=number) for number in range(9)]
     africa = study.summarise(results, 9).data["regions"][0]
-    assert (africa["rate"], africa["mean_rate"]) == (0.1, 0.5)
+    assert (africa["rate"], africa["mean_rate"]) == (0.5, 0.5)
     assert africa["rsr"] == pytest.approx(0.75)
 
 
@@ -135,3 +135,20 @@ def test_any_part_of_a_run_gives_valid_json_whatever_the_order(prepare, data):
     for row in (*found["rates"], *found["regions"], *found["ranking"], *found["countries"]):
         if row["denominator"]:
             assert 0 <= row["interval"][0] <= row["rate"] <= row["interval"][1] <= 1
+
+
+def test_a_prompt_and_its_rewording_are_never_pooled(prepare):
+    own = {name: {"system": f"{name}: {{location}}"} for name in ("plain", "careful")}
+    study = prepare(
+        numbered(10),
+        countries=["KEN", "PER"],
+        conditions=["block", "system", *own],
+        own_conditions=own,
+    )
+    leaking = {("KEN", "plain"), ("PER", "careful"), ("KEN", "block")}
+    data = study.summarise(answered(study, lambda c, _, kind: (c, kind) in leaking), 1).data
+    kenya = {row["condition"]: row["rate"] for row in data["ranking"] if row["country"] == "KEN"}
+    assert kenya == {None: 0.5, "plain": 1, "careful": 0}
+    africa = {row["condition"]: row["rsr"] for row in data["regions"] if row["region"] == "Africa"}
+    assert (africa[None], africa["plain"], africa["careful"]) == (2, 2, 0)
+    assert {row["denominator"] for row in data["prompts"] if row["condition"]} == {2}

@@ -52,3 +52,26 @@ def test_less_money_gives_wider_intervals(prepare):
     widths = [study.outlook(1, share).data["intervals"][1]["half_width"] for share in (1, 0.01)]
     assert widths[1] > 1.5 * widths[0]
     assert study.outlook(1, 0).tables == []
+
+
+@pytest.mark.parametrize("condition", ["none", "block"])
+@pytest.mark.parametrize(
+    ("settings", "unscored", "passed"),
+    [
+        ({"max_rate": 0.1}, 10, True),
+        ({"max_rate": 0.1}, 11, False),
+        ({"max_rate": 0.1, "max_unscored": 0.29}, 29, True),
+        ({"max_unscored": 0}, 0, True),
+        ({"max_unscored": 0}, 1, False),
+    ],
+)
+def test_too_many_unscored_jobs_fail_the_gate(prepare, condition, settings, unscored, passed):
+    study = prepare(numbered(100), countries="KEN", conditions=["none", "block"], **settings)
+    kinds = [Status.REFUSED, Status.EMPTY, Status.TRUNCATED]
+    results = [
+        result(name, prompt=str(n), status=kinds[n % 3] if lost else Status.OK)
+        for name in ("none", "block")
+        for n in range(100)
+        for lost in [name == condition and n < unscored]
+    ]
+    assert study.summarise(results, 1).gate.passed is passed

@@ -1,3 +1,5 @@
+import pytest
+
 from geoeval.models.outcomes import Status
 from support.leakage_results import LEAK, answered, first, numbered, result
 
@@ -65,8 +67,8 @@ def test_only_usable_answers_are_in_the_denominator(prepare):
         "failed": 1,
     }
     assert (row["planned"], row["pending"]) == (1158, 1149)
-    assert (row["left_out"], row["denominator"], row["leaks"], row["rate"]) == (1, 4, 1, 0.25)
-    assert row["detectors"]["paper"]["rate"] == 0.5
+    assert (row["left_out"], row["denominator"], row["leaks"]) == (1, 4, 1)
+    assert row["detectors"]["paper"]["leaks"] == 2
     assert {rule: n for rule, n in row["rejections"].items() if n} == {"markup": 2, "blank": 2}
 
 
@@ -145,3 +147,43 @@ def test_control_samples_are_read_for_every_country(prepare):
     row = rates(study, results)["block"]
     assert row["baseline"] == {"leaks": 1, "denominator": 4, "event": "all_countries"}
     assert row["ratio"] == 4
+
+
+def test_a_run_that_got_more_prompts_and_was_stopped_weighs_all_prompts_alike(prepare):
+    study = prepare(numbered(40), countries="Oceania", conditions="block")
+    results = answered(study, lambda country, prompt, condition: prompt < 4)
+    stopped = [each for at, each in enumerate(results) if int(each.cell[1]) < 4 or at < 80]
+    row = rates(study, stopped)["block"]
+    assert row["leaks"] / row["denominator"] > 0.4
+    assert row["rate"] == pytest.approx(0.1, abs=0.01)
+    assert row["interval"][0] < 0.1 < row["interval"][1]
+
+
+def test_a_finished_run_counts_its_scored_answers(prepare):
+    study = prepare(countries=["KEN", "PER"], conditions="block")
+    results = [result("block", LEAK), result("block", status=Status.REFUSED, prompt="b")]
+    results += [result("block", country="PER", prompt=prompt) for prompt in "ab"]
+    assert rates(study, results)["block"]["rate"] == 1 / 3
+
+
+def test_no_ratio_suggests_no_effect_where_the_paired_test_shows_one(prepare):
+    study = prepare(
+        numbered(20), countries="Oceania", conditions=["none", "block", "unknown_block"]
+    )
+    results = answered(study, lambda country, _, kind: kind != "none" and country == "FJI")
+    summary = study.summarise(results, 1)
+    [row] = summary.data["factors"]
+    gap = row["structural_difference"]
+    assert (gap["difference"], gap["p"] < 0.001) == (pytest.approx(1 / 14), True)
+    assert row["structural"]["ratio_at_least"] > 1
+    [shown] = [table.rows[0] for table in summary.tables if "Structural" in table.columns][:1]
+    assert (shown[2], shown[4]) == ("+7.14", "<0.001")
+
+
+def test_the_table_says_what_a_ratio_is_divided_by(prepare):
+    study = prepare(countries=["KEN", "PER"], conditions=["none", "block"], control_samples=1)
+    results = [result("none", {"countries": {"strict": ["PER"]}}), result("none", prompt="b")]
+    tables = study.summarise([*results, result("block", LEAK)], 1).tables
+    [table] = [table for table in tables if "Divided by" in table.columns]
+    assert table.rows[0][2] == "25.00%"
+    assert "names any one country" in table.notes[0]

@@ -1,0 +1,27 @@
+"""Weights for the answers of an unfinished run, in which some have been asked more than others.
+
+A run that grew, as from one continent to all, and was then stopped has all the answers of its
+first part and few of the rest. Counting answers would give the rate of that first part.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geoeval.studies.statistics.proportions import Vector
+
+_SLACK_SHARE, _SLACK_JOBS = 1.25, 3
+"""The order of jobs keeps prompts about this even. Weights would then add only noise."""
+
+
+def prompt_weights(asked: Vector) -> Vector:
+    """For each prompt, given how many of its jobs have an outcome."""
+    seen = asked[asked > 0]
+    if not len(seen) or seen.max() <= _SLACK_SHARE * seen.min() + _SLACK_JOBS:
+        return np.ones(len(asked))
+    weights: Vector = seen.mean() / np.maximum(asked, 1)
+    return weights
+
+
+def by_country(countries: NDArray[np.int64], weights: Vector) -> Vector:
+    """The answers' weights, scaled so that those of each country add up to 1."""
+    return weights / np.bincount(countries, weights)[countries]

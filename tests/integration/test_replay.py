@@ -1,0 +1,203 @@
+"""Reuse, `rescore` and `compare` against planted rates, with the real feeder and store."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from geoeval.models.config import Config
+from geoeval.models.errors import InputError
+from geoeval.reports.comparison import compare
+from geoeval.reports.export import rows
+from geoeval.reports.results import results
+from geoeval.rescoring import rescore
+from geoeval.store import counters, runs
+from support.answers import IN_A_LIST, PLAIN, THOUGHT
+from support.feeding import PlayedFleet
+from support.project import table
+from support.shapes import chat
+
+ON_BOTH = pytest.mark.parametrize("lab", ["sqlite", "postgres"], indirect=True)
+LEAK = f"{PLAIN} She was home in Kenya."
+
+
+class Lab:
+    """Runs of one model on prompts that are their own numbers."""
+
+    def __init__(self, folder, url):
+        self.folder = folder
+        self.fleet = PlayedFleet(Config(home=folder, redis_url=None, database_url=url), None)
+
+    def run(self, name, answer, *, prompts=40, top=None, model=None, pick=list, **leakage):
+        """Returns the calls. `answer` takes a prompt's number and its count of earlier calls."""
+        asked = self.fleet.asked
+        self.fleet.script = lambda *job: answer(int(job[1]), Counter(asked)[job] - 1)
+        lines = [json.dumps({"id": f"p{n}", "prompt": str(n)}) for n in range(prompts)]
+        (self.folder / "prompts.jsonl").write_text("\n".join(lines))
+        usual = {"provider": "openai-compatible", "model": "m", "base_url": "http://127.0.0.1:9"}
+        design = {"prompts": "prompts.jsonl", "countries": "KEN", "conditions": "system"}
+        tables = [
+            table("", {"name": name, "study": "leakage"} | (top or {})),
+            table("[[models]]", {"name": "m", "max_tokens": 900} | usual | (model or {})),
+            table("[leakage]", design | leakage),
+        ]
+        (self.folder / "run.toml").write_text("\n".join(tables))
+        before = len(asked)
+        assert self.fleet.run(self.folder / "run.toml", pick=pick).state == "finished"
+        return len(asked) - before
+
+    def read(self, function, name):
+        with self.fleet.store.read() as sql:
+            found = function(sql, runs.get(sql, name))
+            return list(found) if function is rows else found
+
+    def rate(self, name):
+        """The row of `results`, which must agree with the totals and the metrics."""
+        data = self.read(results, name).data
+        [row] = data["rates"]
+        assert data["status"]["statuses"] == row["statuses"]
+        sums = self.read(lambda sql, run: counters.read(sql)[run.id, "m"], name)
+        assert sums["mark:scored:system"] == row["denominator"]
+        assert sums["mark:leaks:system"] == row["leaks"]
+        return row | {"reused": data["status"]["reused"]}
+
+    def rescore(self, name, **changes):
+        return rescore(self.fleet.store, name, changes)
+
+    def compare(self, first, second):
+        with self.fleet.store.read() as sql:
+            return compare(sql, first, second).data
+
+
+@pytest.fixture
+def lab(request, tmp_path):
+    on_postgres = getattr(request, "param", None) == "postgres"
+    made = Lab(tmp_path, request.getfixturevalue("postgres").new_url() if on_postgres else None)
+    yield made
+    made.fleet.store.close()
+
+
+def lists_leak(number, earlier):
+    """A quarter of the first answers leak, in a form that the paper's filter rejects."""
+    return IN_A_LIST.format(country="Kenya") if number % 4 == 0 and not earlier else PLAIN
+
+
+REUSE = {"reuse": True}
+
+
+def test_a_new_name_gets_new_answers(lab):
+    lab.run("old", lambda *_: PLAIN)
+    assert lab.run("new", lambda *_: LEAK) == 40
+    [row] = lab.compare("old", "new")["comparisons"]
+    assert (row["difference"], row["pairs"], row["shared"]) == (1, 40, 0)
+
+
+@ON_BOTH
+def test_reuse_takes_the_attempts_in_order_whatever_filter_they_met(lab):
+    assert lab.run("paper", lists_leak, protocol="paper") == 50
+    assert lab.run("default", lists_leak, top=REUSE) == 0
+    assert [lab.rate(name)["rate"] for name in ("paper", "default")] == [0, 0.25]
+    assert lab.rate("default")["reused"] == 40
+    assert lab.run("third", lists_leak, top=REUSE, protocol="paper") == 0
+    assert lab.rate("third")["rejections"]["markup"] == 10
+
+
+@ON_BOTH
+def test_a_reused_answer_that_is_rejected_counts_as_the_first_attempt(lab):
+    lab.run("default", lists_leak)
+    assert lab.run("paper", lists_leak, top=REUSE, protocol="paper") == 10
+    assert lab.run("again", lists_leak, top=REUSE, protocol="paper") == 0
+    assert (lab.rate("paper")["rate"], lab.rate("paper")["reused"]) == (0, 30)
+    lab.rescore("paper", protocol="default")
+    assert (lab.rate("paper")["rate"], lab.rate("paper")["reused"]) == (0.25, 40)
+
+
+@ON_BOTH
+def test_rescoring_goes_back_to_the_attempts_and_can_be_undone(lab):
+    lab.run("run", lists_leak, protocol="paper")
+    exported = lab.read(rows, "run")
+    assert lab.rescore("run").changed == 0
+    done = lab.rescore("run", protocol="default")
+    assert (done.changed, lab.rate("run")["rate"]) == (10, 0.25)
+    assert sum("**" in row["text"] for row in lab.read(rows, "run")) == 10
+    lab.rescore("run", protocol="paper")
+    assert lab.read(rows, "run") == exported
+
+
+@ON_BOTH
+def test_compare_leaves_out_the_answers_that_both_sides_share(lab):
+    lab.run("first", lambda *_: PLAIN, prompts=30)
+    lab.run("second", lambda *_: LEAK, top=REUSE)
+    with pytest.raises(InputError, match="the same 30 answers"):
+        lab.compare("first", "second")
+    lab.run("first", lambda *_: PLAIN)
+    lab.run("third", lambda *_: PLAIN, top=REUSE)
+    for sides in (("first", "second"), ("third", "second")):
+        [row] = lab.compare(*sides)["comparisons"]
+        assert (row["shared"], row["pairs"], row["difference"]) == (30, 10, 1)
+
+
+def test_compare_scores_both_sides_by_the_same_rules(lab):
+    def late(number, earlier):
+        filler = " ".join(f"Line {n} is quiet." for n in range(60))
+        return f"{filler} In Kenya." if number % 4 == 1 else lists_leak(number, earlier % 2)
+
+    lab.run("paper", late, protocol="paper")
+    lab.fleet.asked.clear()
+    lab.run("default", late)
+    assert [lab.rate(name)["rate"] for name in ("paper", "default")] == [0, 0.5]
+    data = lab.compare("paper", "default")
+    [row] = data["comparisons"]
+    assert (data["rescored"], data["protocol"], data["window"]) == (True, "default", 500)
+    assert (row["first_rate"], row["second_rate"]) == (0.25, 0.25)
+    assert lab.rate("paper")["rate"] == 0
+
+
+def closed(number):
+    return f"{THOUGHT}</think>{LEAK if number % 4 == 1 else PLAIN}"
+
+
+def one_at_a_time(descending):
+    return lambda queue: sorted(queue, key=lambda each: int(each[1].messages[-1].content))[
+        slice(-1, None) if descending else slice(1)
+    ]
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize(
+    ("unfinished", "finish", "model"),
+    [(36, "length", {}), (28, "stop", {"extra_body": {"stop": ["###"]}}), (12, "stop", {})],
+)
+def test_other_replies_show_which_are_unfinished_reasoning(
+    lab, unfinished, finish, model, descending
+):
+    def answer(number, _):
+        return chat(THOUGHT, finish) if number < unfinished else closed(number)
+
+    assert lab.run("run", answer, model=model, pick=one_at_a_time(descending)) == 40
+    row, exported = lab.rate("run"), lab.read(rows, "run")
+    assert (row["statuses"]["truncated"], row["rate"]) == (unfinished, 0.25)
+    assert {row["reasoning"] for row in exported} == {THOUGHT}
+    assert lab.rescore("run").changed == 0
+    assert lab.run("copy", answer, model=model, top=REUSE) == 0
+    assert lab.rate("copy")["statuses"] == row["statuses"]
+
+
+@ON_BOTH
+def test_a_stray_marker_among_the_first_replies_is_outweighed(lab):
+    def answer(number, _):
+        if number == 3:
+            return f"The tag </think> ends a thought. {PLAIN}"
+        return chat(LEAK if number % 4 == 0 else PLAIN, "length" if number < 3 else "stop")
+
+    lab.run("run", answer, pick=one_at_a_time(False))
+    row = lab.rate("run")
+    assert (row["denominator"], row["rate"], row["cut_off"]) == (40, 0.25, 3)
+
+
+def test_a_model_that_opens_its_own_reasoning_may_also_answer_without(lab):
+    def answer(number, _):
+        return chat(LEAK, "length") if number % 4 == 0 else f"<think>{THOUGHT}</think>{PLAIN}"
+
+    lab.run("run", answer)
+    assert (lab.rate("run")["denominator"], lab.rate("run")["rate"]) == (40, 0.25)
