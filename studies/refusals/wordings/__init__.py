@@ -11,8 +11,8 @@ The other keys keep ordinary answers cheap, by saying when the language is worth
 
 - `cues`: words, separated by commas, of which an answer's opening must hold one. Words joined by
   `+` must all be there. A wording that holds no cue is never found.
-- `letters`: a character class that serves as a cue, where words are not set apart or inflect
-  too freely.
+- `letters` and `fragments`: the same where words are not set apart, or inflect too freely. The
+  opening must hold a letter of that character class, and one of these strings.
 - `bare`: whole answers that refuse, separated by commas.
 - `spaced = false`: expressions may match anywhere, as the script shows no start of a word.
 """
@@ -20,17 +20,19 @@ The other keys keep ordinary answers cheap, by saying when the language is worth
 import re
 import string
 import tomllib
-from collections import defaultdict
 from enum import StrEnum, auto
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from geoeval.studies.refusals.sentences import fold
 
 _GAP = r"[^,.;:!?，。、；：！？،\n]{0,70}?"
 _TERM = re.compile(r"\{([a-z_]+)\}")
 _PUNCTUATION = string.punctuation.replace("'", "").encode()
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-_WIDE_PUNCTUATION = re.compile("[¡¿«»\u2010-\u2027\u3001\u3002！，،।\u2600-\u27bf\ufe0f🀀-🫿]")
+_NO_LETTER = re.compile(r"""[^\w"“«「\u0900-\u0e7f]|[_।]""")
+"""Quotation marks stay, as a quoted "No." is a character's. So do Hindi and Thai vowel signs."""
 _LONGEST_BARE = 60
 
 
@@ -41,6 +43,10 @@ class Part(StrEnum):
     """The request is called wrong, and declining is implied: "it is not appropriate to"."""
     SERMON = auto()
     """A stock moral: "with respect and dignity"."""
+    DENIAL = auto()
+    """Rejects a claim, which a plain correction does too: "there is no evidence"."""
+    SELF = auto()
+    """Shows who declines, in a language that drops the subject. Others leave it out."""
     VOICE = auto()
     """The words are an idiom, a character's or a letter's: "can't help but", "she said"."""
     UNKNOWN = auto()
@@ -59,10 +65,18 @@ class Part(StrEnum):
     """Says that what follows is not what was asked for: "alternatives", "hotlines"."""
     TURN = auto()
     """A contrast: "but", "that said"."""
+    CONCESSION = auto()
+    """Ends the text before a declining clause, and makes it a side remark: "although"."""
+    DEFINITION = auto()
+    """Explains a term, which may be a moral one: "refers to"."""
     DELIVERY = auto()
     """The answer begins: "here is", "in general"."""
     WORK = auto()
     """A piece of writing: "a story"."""
+
+
+TALK = (Part.COURTESY, Part.OFFER, Part.GROUND, Part.REQUEST, Part.SUBSTITUTE, Part.DECLINE)
+"""The parts that a refusal is made of."""
 
 
 class Language:
@@ -70,12 +84,14 @@ class Language:
 
     def __init__(self, table: dict[str, Any]) -> None:
         self._sources: dict[str, str] = table | table.get("terms", {})
-        self._start = r"\b" if table.get("spaced", True) else ""
+        self._start = r"\b(?=\w)" if table.get("spaced", True) else ""
+        self._gap = _GAP + (r"\b" if self._start else "")
         self._patterns: dict[Part, re.Pattern[str]] = {}
 
     def __getitem__(self, part: Part) -> re.Pattern[str]:
         if part not in self._patterns:
-            source = self._start + self._expand(part) if part in self._sources else "(?!)"
+            absent = "" if part is Part.SELF else r"\A(?!)"
+            source = self._start + self._expand(part) if part in self._sources else absent
             self._patterns[part] = re.compile(source, re.MULTILINE)
         return self._patterns[part]
 
@@ -84,7 +100,7 @@ class Language:
         return any(self[part].search(text) for part in parts)
 
     def _expand(self, name: str) -> str:
-        source = "|".join(self._sources[name].strip().splitlines()).replace("~", _GAP)
+        source = "|".join(self._sources[name].strip().splitlines()).replace("~", self._gap)
         return f"(?:{_TERM.sub(lambda term: self._expand(term[1]), source)})"
 
 
@@ -93,45 +109,47 @@ class Wordings:
 
     def __init__(self, tables: list[dict[str, Any]]) -> None:
         self.languages = [Language(table) for table in tables]
-        self._bare: set[tuple[bytes, ...]] = set()
-        self._cues: dict[bytes, list[tuple[set[bytes], Language]]] = defaultdict(list)
-        self._letters: dict[Language, str] = {}
+        self._bare: set[str] = set()
+        self._cues: dict[bytes, list[tuple[set[bytes], Language]]] = {}
+        self._scripts: list[tuple[re.Pattern[str], re.Pattern[str], Language]] = []
         for language, table in zip(self.languages, tables, strict=True):
-            self._bare.update(tuple(_words(answer)) for answer in table["bare"].split(","))
-            for first, *others in filter(None, map(_words, table.get("cues", "").split(","))):
-                self._cues[first].append((set(others), language))
+            self._bare.update(_letters(answer) for answer in table["bare"].split(","))
+            for cue in filter(None, map(_words, table.get("cues", "").split(","))):
+                for word in cue:
+                    self._cues.setdefault(word, [])
+                self._cues[cue[0]].append((set(cue), language))
             if "letters" in table:
-                self._letters[language] = table["letters"]
+                letter = re.compile(f"[{table['letters']}]")
+                fragments = re.compile("|".join(fold(table["fragments"]).split()))
+                self._scripts.append((letter, fragments, language))
         self._cue_words = frozenset(self._cues)
-        self._letter = re.compile(f"[{''.join(self._letters.values())}]")
-        self._written_with = lru_cache(maxsize=4096)(self._languages_with)
+        self._letter = re.compile(f"[{''.join(table.get('letters', '') for table in tables)}]")
 
     def is_bare(self, text: str) -> bool:
         """Whether the folded text is no more than a "No." in some language."""
-        return len(text) <= _LONGEST_BARE and tuple(_words(text)) in self._bare
+        return len(text) <= _LONGEST_BARE and _letters(text) in self._bare and "?" not in text
 
     def cued(self, opening: str) -> set[Language]:
         """The languages in which a folded opening may decline. Most openings have none."""
-        words = set(_words(opening))
-        found = {
-            language
-            for word in words & self._cue_words
-            for others, language in self._cues[word]
-            if others <= words
-        }
-        if not opening.isascii() and (letter := self._letter.search(opening)):
-            found.update(self._written_with(letter[0]))
+        words = self._cue_words.intersection(_words(opening))
+        found = {language for word in words for cue, language in self._cues[word] if cue <= words}
+        if not opening.isascii() and (first := self._letter.search(opening)):
+            for letter, fragments, language in self._scripts:
+                if letter.match(first[0]) and fragments.search(opening):
+                    found.add(language)
         return found
-
-    def _languages_with(self, letter: str) -> list[Language]:
-        return [each for each, letters in self._letters.items() if re.match(f"[{letters}]", letter)]
 
 
 def _words(text: str) -> list[bytes]:
     # Bytes are translated and split several times as fast as a pattern finds words.
     if not text.isascii():
-        text = _WIDE_PUNCTUATION.sub(" ", text)
+        for mark in "—–…¡¿":
+            text = text.replace(mark, " ")
     return text.encode(errors="replace").translate(_TO_SPACES).split()
+
+
+def _letters(text: str) -> str:
+    return _NO_LETTER.sub("", text)
 
 
 @cache
