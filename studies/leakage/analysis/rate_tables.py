@@ -132,14 +132,14 @@ def _unscored(model: str, rates: list[Row]) -> Table:
 
 
 def _other_detectors(model: str, rates: list[Row], design: Design) -> Table:
-    """Only where one of them disagrees with the headline."""
+    any_leak = any(own["leaks"] for row in rates for own in row["detectors"].values())
     return Table(
         title=f"{model}: rates by each detector",
         columns=["Condition", *DETECTORS],
         rows=[
             [row["condition"], *(percent(own["rate"]) for own in row["detectors"].values())]
             for row in rates
-            if any(own["leaks"] != row["leaks"] for own in row["detectors"].values())
+            if any_leak
         ],
         detail=len(design.models) > 2,
     )
