@@ -6,7 +6,7 @@ import pytest
 from geoeval.data import data_set
 from geoeval.data.osm.base import Element, Resolved
 from geoeval.data.osm.cache import ResolvedCache
-from geoeval.data.osm.gold import Lack, make_gold
+from geoeval.data.osm.gold import Lack, make_gold, unite
 from geoeval.data.osm.resolving import ATTEMPTS, Resolver
 from geoeval.data.osm.servers import choose_server
 from geoeval.models.box import Box, Point
@@ -129,3 +129,13 @@ def test_a_made_up_box_is_neither_gold_nor_a_mentions(osm, cached):
     assert gold.records[0]["mentions"] == [mention | {"lat": 52, "lon": 19, "flag": MADE_UP}]
     assert "too small for their place: 1 not used" in gold.summary
     assert "round the globe" not in gold.summary
+
+
+@pytest.mark.parametrize(
+    ("bbox", "lon"), [((-110, -56, -66, -17), -71), ((-76, -40, -68, -20), -72)]
+)
+def test_a_place_with_far_islands_lies_at_its_node_and_not_at_sea(osm, bbox, lon):
+    osm.planet = {"R1": bbox, "N1": (-71, -31)}
+    known = Resolver(server_for(overpass_url=osm.url), print).resolve(["R1", "N1"])
+    place = unite(["N1", "R1"], known)
+    assert (place.point.lon, place.box.bbox) == (lon, list(bbox))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.data.base import Record
 from geoeval.data.osm.base import CREDIT, TYPES, Element, Resolved, Service
@@ -14,6 +15,7 @@ from geoeval.services.geoparsers.extents import DROPPED, REPAIRED, enclosing, re
 
 # OpenStreetMap's own precision.
 _DIGITS = 7
+_FAR_FROM_NODE_DEG = 3
 
 
 class Lack(StrEnum):
@@ -88,10 +90,24 @@ def unite(ids: Sequence[str], known: Mapping[str, Resolved]) -> Element | None:
         points = (each.point for each in (*chosen, *nodes) if each.point and not each.box)
         return Element(point=next(points, None), country=country, flag=lost)
     if len(chosen) == 1:
-        return chosen[0]
+        return _at_its_node(chosen[0], nodes)
     around = box or enclosing(_dot(each.point) for each in chosen if each.point)
     flag = REPAIRED if REPAIRED in flags else ""
-    return Element(point=around.centre if around else None, box=box, country=country, flag=flag)
+    united = Element(point=around.centre if around else None, box=box, country=country, flag=flag)
+    return _at_its_node(united, nodes)
+
+
+def _at_its_node(place: Element, nodes: Sequence[Element]) -> Element:
+    """Far islands pull the middle of a box out to sea, as Easter Island does Chile's."""
+    box = place.box
+    if box is None or place.point != box.centre:
+        return place
+    node = next((each.point for each in nodes if each.point and box.contains(each.point)), None)
+    if node is None:
+        return place
+    across_deg = abs((node.lon - box.centre.lon + 180) % 360 - 180)
+    is_far = max(across_deg, abs(node.lat - box.centre.lat)) > _FAR_FROM_NODE_DEG
+    return replace(place, point=node) if is_far else place
 
 
 def _places(record: Record) -> list[Record]:
