@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from geoeval.studies.geocoding.cues import CORRECTION, SECOND_THOUGHT
 from geoeval.studies.geocoding.notation import LETTER, Candidate, Number
 
 SIDES = ("west", "south", "east", "north")
@@ -87,11 +88,19 @@ def labelled_boxes(text: str, numbers: Sequence[Number]) -> list[Candidate]:
         # Sides that differ right after a box may correct it, or belong to another place.
         given = dict(zip(SIDES, last.bbox, strict=True))
         if any(
-            named.degrees != given[side] and named.number.start - last.end < _LOOK_BACK
+            named.degrees != given[side] and _follows_on(text, last.end, named.number.start)
             for side, named in group.items()
         ):
             found[-1] = Candidate(start=last.start, end=last.end, bbox=None, weak=True)
     return found
+
+
+def _follows_on(text: str, end: int, start: int) -> bool:
+    """Whether it is near, and in the same paragraph or after a correction."""
+    if start - end >= _LOOK_BACK:
+        return False
+    gap = text[end:start].lower()
+    return "\n\n" not in gap or bool(CORRECTION.search(gap) or SECOND_THOUGHT.search(gap))
 
 
 def _candidate(text: str, sides: Sequence[_Named]) -> Candidate:

@@ -8,12 +8,17 @@ import re
 
 from msgspec import Struct
 
+from geoeval.studies.geocoding.languages import in_english
+
 _CHARACTERS = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹘﹣－˗➖", "-")
     | dict.fromkeys("*`$\u200b\u200e\u200f\u2060\ufeff\r", "")
     | dict.fromkeys("\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000&~", " ")
     | dict(zip("（）［］，、；：．º˚′’″“”≈", '()[],,;:.°°\'\'"""=', strict=True))
+    | dict(zip("【】｛｝＝｜「」＋", '[]{}=|""+', strict=True))
+    | {"。": ". "}
 )
+_TILDE = re.compile(r"(?<=[\d°度NSEW]) ?[〜～] ?|(?<=[\d°度NSEW])~(?=-?\d)")
 _LATEX = [
     (re.compile(r"\^ ?(?:\{ ?\\circ ?\}|\\circ)|\\(?:text)?degree"), "°"),
     (re.compile(r"\\approx\b"), "="),
@@ -30,8 +35,11 @@ _SECONDS = re.compile(r"',?(?: and)? ([\d.]{1,9}+) sec(?:onds?)?\b")
 _EMPHASIS = re.compile(r"(?=_)(?:(?<![^\W_])_{1,3}+|_{1,3}+(?![^\W_]))")
 _SPACES = re.compile(r"  ++")
 _SPACED_MINUS = re.compile(r"([(\[{,;:=] ?)- (?=\d)")
+# Decimals, minutes or a hemisphere may have been about to follow.
 _LAST_NUMBER = re.compile(
-    r"\d[\d.]{0,30}+(?: ?(?:°|deg[a-z]*)[\d.'\" ]{0,20}+)?(?: ?(?:[swd]|[Ss]ou?t?|[Ww]es?|de))?\Z"
+    r"(?:\d{1,3}+,|\d[\d.]{0,30}+)"
+    r"(?: ?(?:[°度]|deg[a-z]*|Grad|grados|град\w*+)[\d.'\"分 ]{0,20}+(?:[a-zöа-я][\w. ]{0,24})?)?"
+    r"(?: ?(?:[swd]|[Ss][ouü]\w*+|[Ww]e\w*+|de|[Oo]\w*+|[Gg](?:ra?)?|[юз][\w. ]{0,9}+)?)?\Z"
 )
 _NUMBER = re.compile(
     r"""
@@ -45,7 +53,7 @@ _NUMBER = re.compile(
         )?
     )?
     (?:
-        [ ]?(?P<side>[NSEW]\b|(?i:north|south|east|west)\b(?(mark)|(?![ ]-?\d)))
+        [ ]?(?P<side>[NSEWO]\b|(?i:north|south|east|west)\b(?(mark)|(?![ ]-?\d)))
         (?![ ]?[:=])
         (?:[ ](?:longitude|latitude)(?=[,)\]]))?
     )?
@@ -73,11 +81,11 @@ class Number(Struct, frozen=True, kw_only=True):
 
 
 def plain(text: str, *, cut_off: bool = False) -> str:
-    """Without Markdown and LaTeX, and with one kind of dash, space and quote.
+    """Without Markdown and LaTeX, with one kind of dash, space and quote, and with English axes.
 
     A number that the output cap may have cut short is marked, so that it is not read.
     """
-    text = text.translate(_CHARACTERS)
+    text = _TILDE.sub(" to ", text).translate(_CHARACTERS)
     if "\\" in text or "{" in text:
         for pattern, replacement in _LATEX:
             text = pattern.sub(replacement, text)
@@ -85,8 +93,8 @@ def plain(text: str, *, cut_off: bool = False) -> str:
     text = _SECONDS.sub("'\\1\"", _MINUTES.sub(r"°\1'", text))
     last = _LAST_NUMBER.search(text, max(0, len(text) - 60)) if cut_off else None
     if last and not re.fullmatch(r"\d+\.\d+\.", last[0]):
-        return text[: last.start()] + "0…"
-    return text
+        text = text[: last.start()] + "0…"
+    return _SPACES.sub(" ", in_english(text))
 
 
 def numbers(text: str) -> list[Number]:
@@ -110,12 +118,13 @@ def _angle(match: re.Match[str]) -> tuple[float, str]:
     minutes, seconds = float(match["minutes"] or 0), float(match["seconds"] or 0)
     degrees = float(match["degrees"]) + minutes / 60 + seconds / 3600
     side = (match["side"] or " ")[0].upper()
-    if max(minutes, seconds) >= 60 or (match["sign"], side) in _CONTRADICTIONS:
+    # Where the language does not show, "O" may be east or west.
+    if max(minutes, seconds) >= 60 or side == "O" or (match["sign"], side) in _CONTRADICTIONS:
         degrees = float("nan")
     return -degrees if match["sign"] == "-" or side in "SW" else degrees, _AXES[side]
 
 
-_AXES = {"N": "lat", "S": "lat", "E": "lon", "W": "lon", " ": ""}
+_AXES = {"N": "lat", "S": "lat", "E": "lon", "W": "lon", "O": "lon", " ": ""}
 _CONTRADICTIONS = {("-", "N"), ("-", "E"), ("+", "S"), ("+", "W")}
 
 

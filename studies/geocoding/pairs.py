@@ -251,6 +251,9 @@ def _is_meant(text: str, run: Sequence[Number], before: str) -> bool:
     gap = text[first.end : second.start]
     if gap == "," and second.whole and second.end - second.start == 3:
         return False
+    # "33,5° S" has a decimal comma.
+    if gap == "," and first.whole and second.axis:
+        return False
     set_apart = bool(_OPENS.search(before) and _CLOSES.match(text, run[-1].end))
     if first.whole and second.whole:
         return set_apart and gap.strip() != "/"

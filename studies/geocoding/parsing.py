@@ -1,12 +1,18 @@
 """Which box, if any, a model's answer gives."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
 from geoeval.models.box import Box
+from geoeval.studies.geocoding.choice import choose, is_superseded
+from geoeval.studies.geocoding.cues import FINAL
 from geoeval.studies.geocoding.labelled import labelled_boxes
+from geoeval.studies.geocoding.languages import sides_in_english
+from geoeval.studies.geocoding.marks import Rank, Standing, standings
+from geoeval.studies.geocoding.names import words
 from geoeval.studies.geocoding.notation import Candidate, numbers, plain
 from geoeval.studies.geocoding.runons import NEXT_CASE, own_parts
 from geoeval.studies.geocoding.tuples import contradicts_order, tuple_boxes
@@ -14,9 +20,10 @@ from geoeval.studies.geocoding.tuples import contradicts_order, tuple_boxes
 _UNLABELLED_CASE = re.compile(
     r"[^\n]{0,9}+\s++(?:The location is [^\n]++\s++Output:|(?:Location|Place|Text):)"
 )
-_FINAL = re.compile(r"final (?:answer|(?:bounding )?box)", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot|n't|instead of|rather than)(?: be)? [(\[]?\Z")
 _ALTERNATIVE = re.compile(r"[\W_]{0,12}+(?:or|and)(?: maybe| perhaps| possibly)?[\W_]{0,12}+", re.I)
+_QUALIFIED = re.compile(r"[ )\],]{0,4}+(?:if|for|when|to|with)\b")
+_BOX_KEY = re.compile(r'"(?:bbox|box|bounding_?box|bounds)" ?:', re.IGNORECASE)
 
 
 class Reading(Struct, frozen=True, kw_only=True):
@@ -30,46 +37,95 @@ class Reading(Struct, frozen=True, kw_only=True):
 
 
 def read_answer(text: str, *, cut_off: bool = False, description: str = "") -> Reading:
-    """Read the last box of the answer proper, in linear time.
+    """Read the box that is marked as the answer, or else the last, in linear time.
 
-    If that box is impossible or ambiguous there is none: an earlier one was only a draft.
-    `description` tells a repeat of the question from a further question that the model made up.
+    If that box is impossible, ambiguous or cut short there is none: any other was only a draft or
+    an aside. `description` tells a repeat of the question from a further question that the model
+    made up, and the boxes of the places that it mentions from the answer.
     """
-    for part in own_parts(plain(text, cut_off=cut_off), plain(description)):
-        if found := _candidates(part):
-            given = _last_numbers(part, found)
-            return Reading(box=_box(given) if given else None, attempted=True, numbers=given)
+    whole = sides_in_english(plain(text, cut_off=cut_off))
+    for part in own_parts(whole, plain(description)):
+        found, end = _candidates(part)
+        if not found:
+            continue
+        found, ranked = _ranked(part, found, description)
+        index, best = choose(ranked, last=True)
+        is_cut = cut_off and end == len(part) and whole.endswith(part)
+        if is_superseded(best, part[found[-1].end : end], cut_off=is_cut, last=True):
+            return Reading(box=None, attempted=not is_cut)
+        given = _numbers(part, found, index, is_marked=best.rank >= Rank.ANSWER)
+        return Reading(box=_box(given) if given else None, attempted=True, numbers=given)
     return Reading(box=None, attempted=False)
 
 
-def _candidates(text: str) -> list[Candidate]:
-    """In the order in which they end, up to where the model starts on a case of its own."""
+def _candidates(text: str) -> tuple[list[Candidate], int]:
+    """In the order in which they end, and where the model starts on a case of its own."""
     values = numbers(text)
     found = list(tuple_boxes(text, values))
     if len(values) > 4 * len(found):
         taken = {position for c in found for position in range(c.start, c.end)}
         found += labelled_boxes(text, [n for n in values if n.start not in taken])
     found = [c for c in found if not _DENIED.search(text, max(0, c.start - 20), c.start)]
-    found = sorted([c for c in found if not c.weak] or found, key=lambda c: c.end)
-    if not found:
-        return []
-    first = found[0]
-    if _FINAL.search(text, first.end) and not _FINAL.search(text, 0, first.end):
-        # Whatever headings come between, the first box was a draft.
-        return found
-    if first.start < 12 and _UNLABELLED_CASE.match(text, first.end):
-        return [first]
+    found.sort(key=lambda c: c.end)
+    end = _end_of_answer(text, next((c for c in found if not c.weak), found[0])) if found else 0
+    return [c for c in found if c.end <= end], end
+
+
+def _end_of_answer(text: str, first: Candidate) -> int:
     run_on = NEXT_CASE.search(text, first.end)
-    return [c for c in found if c.end <= run_on.start()] if run_on else found
+    is_case = first.start < 12 and _UNLABELLED_CASE.match(text, first.end)
+    if not (run_on or is_case):
+        return len(text)
+    if FINAL.search(text[first.end :].lower()) and not FINAL.search(text[: first.end].lower()):
+        # Whatever headings come between, the first box was a draft.
+        return len(text)
+    return run_on.start() if run_on and not is_case else first.end
 
 
-def _last_numbers(text: str, found: list[Candidate]) -> Sequence[float] | None:
-    last = found[-1]
-    if len(found) > 1:
-        other = found[-2]
-        if other.bbox != last.bbox and _ALTERNATIVE.fullmatch(text, other.end, last.start):
+def _ranked(
+    text: str, found: list[Candidate], description: str
+) -> tuple[list[Candidate], list[Standing]]:
+    """Without the weak ones that have no mark, unless there are no others."""
+    mentioned = f" {' '.join(words(description))} "
+
+    def is_other(name: str) -> bool:
+        # A question by name opens with the place that it asks about.
+        return mentioned.find(f" {' '.join(words(name))} ") > 0
+
+    ranked = list(
+        zip(found, _outermost(text, found, standings(text, found, is_other)), strict=True)
+    )
+    kept = [(c, each) for c, each in ranked if not c.weak or each.rank >= Rank.ANSWER] or ranked
+    return [c for c, _ in kept], [each for _, each in kept]
+
+
+def _outermost(text: str, found: list[Candidate], ranked: Iterable[Standing]) -> list[Standing]:
+    """In JSON, the outermost "bbox" outranks the boxes under other keys or deeper in."""
+    own, has_own = list(ranked), False
+    depth = counted = end = 0
+    for index, candidate in enumerate(found):
+        key = _BOX_KEY.search(text, max(end, candidate.start - 60), candidate.start)
+        position = key.start() if key else candidate.start
+        depth += text.count("{", counted, position) - text.count("}", counted, position)
+        counted, end = max(counted, position), candidate.end
+        if key and depth == 1:
+            has_own = True
+        elif has_own and depth > 0 and own[index].rank < Rank.ANSWER:
+            own[index] = Standing(rank=Rank.ASIDE)
+    return own
+
+
+def _numbers(
+    text: str, found: list[Candidate], index: int, *, is_marked: bool
+) -> Sequence[float] | None:
+    chosen = found[index]
+    for first, second in pairwise(found[max(0, index - 1) : index + 2]):
+        joined = _ALTERNATIVE.fullmatch(text, first.end, second.start)
+        # In "Answer: A (or B for the whole province)", the two are not equals.
+        is_second_best = is_marked and first is chosen and _QUALIFIED.match(text, second.end)
+        if joined and first.bbox != second.bbox and not is_second_best:
             return None
-    return None if last.order_assumed and contradicts_order(text, last) else last.bbox
+    return None if chosen.order_assumed and contradicts_order(text, chosen) else chosen.bbox
 
 
 def _box(given: Sequence[float]) -> Box | None:

@@ -1,22 +1,19 @@
 """Which point, if any, a model's answer gives."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import islice
 
 from msgspec import Struct
 
 from geoeval.models.box import Point
+from geoeval.studies.geocoding.choice import choose, is_superseded
+from geoeval.studies.geocoding.languages import sides_in_english
+from geoeval.studies.geocoding.marks import standings
 from geoeval.studies.geocoding.names import KINDS, PARTICLES, base, words
 from geoeval.studies.geocoding.notation import plain
 from geoeval.studies.geocoding.pairs import Pair, are_alternatives, hemispheres_last, pairs
 from geoeval.studies.geocoding.runons import NEXT_CASE, own_parts
 
-_FINAL = re.compile(
-    r"final(?:ly)? (?:answer|coordinates|estimate|point)|final:|\\boxed|correction\b", re.IGNORECASE
-)
-_ANSWER = re.compile(r"answer(?: is|:)", re.IGNORECASE)
 _NAME = r"(?P<name>[A-ZÀ-Þ][^\n:(\d]{1,60}?)"
 _LANDMARK = re.compile(
     r"\b(?:near|of|from|than|between|and) (?P<name>(?:[A-ZÀ-Þ][\w-]{1,30}+ ){1,4})\(\Z"
@@ -27,7 +24,11 @@ _SUBJECTS = [
     _LANDMARK,
 ]
 _NO_NAME = re.compile(r"(?:The|This|That|It|Its|My|So|Therefore|Thus)\b")
-_CORNER = re.compile(r"(?:corner|south-?west|north-?east|box|bounds)(?: is| are)?\W{0,5}\Z", re.I)
+_CORNER = re.compile(
+    r"(?:corner|south-?west|north-?east|(?<!_of_)(?<!final bounding )box|bounds)"
+    r"(?: is| are)?\W{0,5}\Z",
+    re.IGNORECASE,
+)
 _LOOK_BACK = 200
 
 
@@ -47,11 +48,18 @@ def read_point(text: str, *, cut_off: bool = False, name: str = "") -> PointRead
     If that point is impossible or ambiguous there is none. `name` is the place asked about, and
     tells its point from those of places that the model went on to.
     """
-    for part in own_parts(hemispheres_last(plain(text, cut_off=cut_off)), plain(name)):
-        if found := _own_pairs(part, name):
-            if pair := _chosen(part, found, cut_off=cut_off):
-                return PointReading(point=pair.point, attempted=True, numbers=pair.numbers)
+    whole = hemispheres_last(sides_in_english(plain(text, cut_off=cut_off)))
+    for part in own_parts(whole, plain(name)):
+        if not (found := _own_pairs(part, name)):
+            continue
+        index, best = choose(list(standings(part, found)), last=False)
+        pair, tail = found[index], part[found[-1].end :]
+        is_cut = cut_off and whole.endswith(part) and not NEXT_CASE.search(tail)
+        if is_superseded(best, tail, cut_off=is_cut, last=False):
+            return PointReading(point=None, attempted=not is_cut)
+        if index + 1 < len(found) and are_alternatives(part, pair, found[index + 1]):
             return PointReading(point=None, attempted=True)
+        return PointReading(point=pair.point, attempted=True, numbers=pair.numbers)
     return PointReading(point=None, attempted=False)
 
 
@@ -65,7 +73,7 @@ def _own_pairs(text: str, name: str) -> list[Pair]:
         lead = text[max(end, pair.start - _LOOK_BACK) : pair.start]
         if own and NEXT_CASE.search(text, end, pair.start):
             break
-        if not _CORNER.search(lead[-20:]):
+        if not _CORNER.search(lead[-40:]):
             subject = _subject(lead) if asked else set()
             if not subject or subject & asked:
                 own.append(pair)
@@ -99,19 +107,3 @@ def _subject(lead: str) -> set[str]:
     if not last or _NO_NAME.match(last["name"]) or ". " in sentence[last.end() :]:
         return set()
     return _distinctive(last["name"])
-
-
-def _chosen(text: str, found: Sequence[Pair], *, cut_off: bool) -> Pair | None:
-    starts = [pair.start for pair in found]
-    index = 0
-    for mark in [*islice(_ANSWER.finditer(text), 1), *_FINAL.finditer(text)]:
-        after = bisect_left(starts, mark.end())
-        if after < len(found) and starts[after] - mark.end() <= _LOOK_BACK:
-            index = after
-        elif cut_off and after == len(found) and len(text) - mark.end() <= _LOOK_BACK:
-            # The cap fell within the final answer, so what came before was a draft.
-            return None
-    pair = found[index]
-    if index + 1 < len(found) and are_alternatives(text, pair, found[index + 1]):
-        return None
-    return pair

@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from geoeval.models.box import Point
 from geoeval.models.places import Place
+from geoeval.studies.geocoding import cues
+from geoeval.studies.geocoding.marks import Rank, Standing, standings
 from geoeval.studies.geocoding.names import word_spans, words
 from geoeval.studies.geocoding.notation import plain
 from geoeval.studies.geocoding.pairs import are_alternatives, hemispheres_last, pairs
@@ -40,9 +42,17 @@ _BEFORE_NAME = re.compile(
     r"(?:[Cc]oordinates|[Ll]atitude|[Ll]ongitude|point|cent(?:re|er)) (?:of|for) )?"
 )
 _AFTER_NAME = re.compile(r" (?:has|have|is|are|lies?|sits) |, (?:a|an|the|which) | - | ?\|")
+_OPENER = re.compile(
+    r"\A(?:(?:wait|sorry|actually|so|also|finally|therefore|thus|however|(?:for|by) \w++)"
+    r"(?:, |\Z))++",
+    re.IGNORECASE,
+)
 _NO_NAME = re.compile(
-    r"(?:(?:the|this|that) )?(?:location|place|city|point|coordinates|name|output|answer|result)s?"
-    r"(?: itself| \d+)?|(?:it|its|they|this|that|these|here|there|sure|i|note|or|the location)\b.*",
+    r"(?:(?:the|this|that|my) )?"
+    r"(?:(?:described|estimated|target|unknown|final|best|likely) ){0,2}"
+    r"(?:location|place|city|point|coordinates|name|output|answer|result|estimate|guess|target"
+    r"|correction|list)s?(?: itself| described| \d+)?"
+    r"|(?:it|its|they|this|that|these|here|there|sure|i|note|or|the location)\b.*",
     re.IGNORECASE,
 )
 
@@ -50,22 +60,37 @@ _NO_NAME = re.compile(
 def read_places(text: str, *, cut_off: bool = False, description: str = "") -> list[Place]:
     """One for each name, in order, in linear time.
 
-    Left out are points that are impossible or ambiguous, the described place itself, and the places
-    of cases that the model made up. `description` is the text that the model was asked about.
+    A name's first point counts, unless a later one corrects it or is marked as the answer. Left out
+    are points that are impossible or ambiguous, the described place itself, and the places of
+    asides and of made-up cases. `description` is the text that the model was asked about.
     """
     text = hemispheres_last(plain(_AMPERSAND.sub(" and ", text), cut_off=cut_off))
     wordings = _Wordings(description)
     for part in own_parts(text, plain(description)):
         places: dict[tuple[str, ...], Place] = {}
-        for name, point in _entries(part):
+        settled: set[tuple[str, ...]] = set()
+        has_list = False
+        for name, point, standing in _entries(part):
+            if standing.rank >= Rank.ANSWER or standing.corrects:
+                settled.clear()
             folded = words(name) if name else ()
-            if folded and folded not in places and not _NO_NAME.fullmatch(name):
-                wording = wordings.find(folded)
-                if wording or not name.islower():
-                    places[folded] = Place(name=name, point=point, text=wording)
+            if not point or not folded or folded in settled or _is_no_name(name):
+                continue
+            wording, is_aside = wordings.find(folded), standing.rank is Rank.ASIDE
+            has_list |= not is_aside
+            if has_list and is_aside and (folded in places or (description and not wording)):
+                continue
+            if wording or not name.islower():
+                places[folded] = Place(name=name, point=point, text=wording)
+                settled.add(folded)
         if places:
             return list(places.values())
     return []
+
+
+def _is_no_name(name: str) -> bool:
+    marks = (cues.FINAL, cues.ANSWER, cues.CORRECTION, cues.DRAFT, cues.ASIDE)
+    return bool(_NO_NAME.fullmatch(name)) or any(mark.fullmatch(name.lower()) for mark in marks)
 
 
 class _Wordings:
@@ -87,7 +112,7 @@ class _Wordings:
         return self._description[start:end]
 
 
-def _entries(text: str) -> Iterator[tuple[str, Point]]:
+def _entries(text: str) -> Iterator[tuple[str, Point | None, Standing]]:
     found = list(pairs(text))
     if not found:
         return
@@ -95,23 +120,19 @@ def _entries(text: str) -> Iterator[tuple[str, Point]]:
     limit = min((match.start() for match in run_ons if match), default=len(text))
     found = [pair for pair in found if pair.end <= limit]
     keys = list(_NAME_KEY.finditer(text, 0, limit))
-    for index, pair in enumerate(found):
+    for index, (pair, standing) in enumerate(zip(found, standings(text, found), strict=True)):
         following = found[index + 1] if index + 1 < len(found) else None
         if not pair.point or (following and are_alternatives(text, pair, following)):
+            yield "", None, standing
             continue
         start = found[index - 1].end if index else 0
         if keys:
             end = following.start if following else limit
             names_first = keys[0].start() < found[0].end
-            yield (
-                _keyed(keys, *((start, pair.end) if names_first else (end, pair.start))),
-                pair.point,
-            )
+            name = _keyed(keys, *((start, pair.end) if names_first else (end, pair.start)))
         else:
-            yield (
-                _name(text[max(start, pair.start - _LOOK_BACK) : pair.start], is_first=not index),
-                pair.point,
-            )
+            name = _name(text[max(start, pair.start - _LOOK_BACK) : pair.start], is_first=not index)
+        yield name, pair.point, standing
 
 
 def _keyed(keys: Sequence[re.Match[str]], far: int, near: int) -> str:
@@ -148,8 +169,8 @@ def _name(lead: str, *, is_first: bool) -> str:
         # In "Lyon is unknown, but Paris lies at", the point is not Lyon's.
         if "[name]" in part.lower() or (rest and "|" not in part and _NEW_SUBJECT.search(rest[0])):
             return ""
-        name = name.strip(" \"',")
-        if name and len(name.split()) <= _MOST_WORDS and not _NO_NAME.fullmatch(name):
+        name = _OPENER.sub("", name.strip(" \"',"))
+        if name and len(name.split()) <= _MOST_WORDS and not _is_no_name(name):
             return name if name.isprintable() else ""
     return ""
 

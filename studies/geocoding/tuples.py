@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from geoeval.studies.geocoding.labelled import GLOBE, LABEL, SIDES, corner_sides
 from geoeval.studies.geocoding.notation import LETTER, Candidate, Number
@@ -28,7 +28,9 @@ _LATITUDE_FIRST = re.compile(r"\(lat(?:itude)?[,/] ?(?:lon(?:g|gitude)?|lng)\)",
 _AXIS = re.compile(r"l(?<![a-z].)(?:at|on|ng)")
 _THIRD_PAIR = re.compile(r"[)\]], ?[(\[]-?\d")
 _ORDER_CUE = re.compile(r"(?:order|format)\W{0,4}\Z|\[\Z", re.IGNORECASE)
+_UNIT = re.compile(r"\((?:°|deg(?:rees)?)\)")
 _WINDOW = 240
+_TABLE_REACH = 2000
 
 Run = list[Number]
 
@@ -82,7 +84,7 @@ def _four(text: str, run: Run) -> Candidate | None:
     if all(abs(number.degrees) > 360 for number in run) or _UNFINISHED.match(text, end):
         return None
     bracketed = _OPENS.search(before[-12:]) and _CLOSES.match(text, end)
-    order = _declared_order(before, text[end : end + _WINDOW])
+    order = _declared_order(before, text[end : end + _WINDOW]) or _header_order(text, run[0].start)
     listed = _LIST_OF.search(before[-50:].lower())
     if listed and not order and not re.search(r"lat.*lon|lon.*lat", before[-60:].lower()):
         return None
@@ -185,6 +187,15 @@ def _declared_order(before: str, after: str) -> Sequence[str] | None:
     if link and LABEL.match(after, link.end()):
         return _order(list(islice(LABEL.finditer(after), 4))) or _pair_order(before, after)
     return _pair_order(before, after)
+
+
+def _header_order(text: str, start: int) -> Sequence[str] | None:
+    """The order in the header of the table that the numbers stand in, whichever row they are in."""
+    if not text.endswith(("|", "| "), 0, start):
+        return None
+    rows = text[max(0, start - _TABLE_REACH) : start].split("\n")[::-1]
+    *_, header = takewhile(lambda row: "|" in row, rows)
+    return _order(list(LABEL.finditer(_UNIT.sub("", header)))[-4:])
 
 
 def contradicts_order(text: str, found: Candidate) -> bool:

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from geoeval.cli import app
 from geoeval.loading import load
 from geoeval.models.errors import InputError
+from geoeval.models.places import MADE_UP
 from geoeval.running import refuse_for_fleet
 from support.endpoint import Response, answer
 from support.project import table
@@ -201,3 +202,27 @@ def test_the_public_nominatim_gets_small_slow_jobs_from_one_machine(geoeval):
     many = [EXAMPLES[0] | {"mentions": [{"name": f"Town {n}"} for n in range(1001)]}]
     with pytest.raises(InputError, match="1,001 look-ups"):
         load(write(geoeval, {"nominatim": {"base_url": PUBLIC}}, examples=many, **design))
+
+
+def test_the_marked_box_is_scored_and_a_countrys_made_up_box_is_not_used(geoeval, endpoint):
+    poland = {"osm_type": "relation", "lat": "52.2", "lon": "19.1", "addresstype": "country"}
+    poland["boundingbox"] = ["52.19995", "52.20005", "19.09995", "19.10005"]
+    said = "Final answer: (18, 51, 20, 53)\n\nA looser box would be (14, 49, 24, 55)."
+    endpoint.script = lambda request: (
+        Response(json.dumps([poland]).encode()) if request.path == "/search" else answer(said)
+    )
+    example = {"name": "x", "description": "In Poland", "gold_bbox": [18, 51, 20, 53]}
+    file = write(
+        geoeval,
+        {"nominatim": {"base_url": endpoint.url}},
+        [{}],
+        [example],
+        methods=["direct", "geometric"],
+        recallers=["nominatim"],
+    )
+    geoeval("run", file.name)
+    rows = {row["method"]: row for row in geoeval.rows()}
+    assert rows["direct"]["iou"] == pytest.approx(1)
+    (mention,) = rows["geometric"]["mentions"]
+    assert ("bbox" in mention, mention["flag"]) == (False, MADE_UP)
+    assert rows["geometric"]["recall"] == pytest.approx(1)

@@ -116,6 +116,28 @@ def test_a_point_is_not_given_to_another_entrys_name(text):
     assert read(text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Draft:\n- Paris: (1.5, 2.5)\n- St. Louis, Missouri: (3.5, 4.5)\n\nFinal answer:\n{0}\n{1}",
+        "**Final answer:** {0} {1}",
+        "Antwort: {0} {1}",
+        "For reference, here they are:\n{0}\n{1}",
+        "Paris lies at (1.5, 2.5). {1}\nCorrection: {0}",
+        "Paris lies at (1.5, 2.5). {1} Wait, {0}",
+        "{0} {1}\n\nFor comparison, Rome lies at (41.9, 12.5).",
+        "{0} {1}\n\nNote: in Texas, another Paris lies at (33.7, -95.6).",
+        "{0} {1}\n\nIf you meant the one in Texas:\nParis: (33.7, -95.6)",
+        "{0}\nFor reference, {1}",
+        "{0} {1}\n\nThe described location lies at (45.7, 4.8).",
+        "{0} {1}\n\nTherefore, the location lies at (45.7, 4.8).",
+        "{0} {1}\n\n**Best estimate:** (45.7, 4.8)",
+    ],
+)
+def test_corrections_count_and_marks_and_asides_are_no_places(text):
+    assert read(text.format(SENTENCE, written(FORMS[1], BOTH[1:]))) == BOTH
+
+
 def test_only_the_real_question_may_be_repeated():
     assert read(f"Input: {DESCRIPTION}\nOutput: {SENTENCE}") == [PARIS]
     assert read(f"Input: The location is a lake in Mali.\nOutput: {SENTENCE}") == []
