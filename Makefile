@@ -54,6 +54,7 @@ benchmark: .venv/.dev
 	$(BIN)/python benchmarks/results.py
 	$(BIN)/python benchmarks/report.py
 	$(BIN)/python benchmarks/detectors.py
+	$(BIN)/python benchmarks/refusals.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geoeval needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -1,5 +1,6 @@
 """Geocoding that makes calls. It is a run, and so has a run's limits, budget, retries and reuse."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct
@@ -84,7 +85,8 @@ def load_texts(texts: list[Example], choice: Choice) -> tuple[Loaded, Arm]:
         RunFile(source=source, settings=tables.settings, models=tables.models, study=study)
     )
     asked = [study.snapshot, [sampling(lane.endpoint) for lane in loaded.snapshot.lanes]]
-    name = f"geocode-{fields.digest(asked)[:10]}"
+    # Another release may read or place the same answers better, and it reuses them.
+    name = f"geocode-{fields.digest([*asked, version('geoeval')])[:10]}"
     # It measures no model, so a text that was answered before is not paid for again.
     snapshot = replace(loaded.snapshot, name=name, repeats=1, default_reuse=True)
     return replace(loaded, snapshot=snapshot), next(design.arms())
