@@ -46,7 +46,6 @@ def by_code(table: str) -> dict[str, list[str]]:
 
 
 ALIASES = by_code("aliases")
-NATIVE_NAMES = by_code("native_names")
 DEMONYMS = by_code("demonyms")
 PLACES = by_code("places")
 NOT_PLACES = by_code("not_places")
@@ -162,7 +161,6 @@ def build(regions: dict[str, list[str]]) -> list[dict[str, Any]]:
                 "name": name,
                 "continent": CONTINENTS[OTHER_CONTINENT.get(code, country["continentcode"])],
                 "aliases": unique(aliases(code, alpha2, country["name"], info), without=[name]),
-                "native_names": NATIVE_NAMES.get(code, []),
                 "demonyms": unique(demonyms, without=[name]),
                 "places": unique(
                     (unaccented(place).replace(";", "") for place in places if len(place) > 2),

@@ -19,8 +19,6 @@ class Country(msgspec.Struct, frozen=True, kw_only=True):
     """The common short name, which prompts and the `paper` detector use."""
     continent: str
     aliases: list[str]
-    native_names: list[str]
-    """In scripts other than Latin, Greek and Cyrillic."""
     demonyms: list[str]
     places: list[str]
     """The capital, large cities and first-level regions."""

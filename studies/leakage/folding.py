@@ -2,15 +2,26 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Letters that Unicode does not take apart, and marks that stand in for an apostrophe or a quote.
 LOOKALIKES = dict(
     zip("øØłŁđĐðÐıħĦəƏ’‘ʻʼʾʿ“”«»‐‑–…", "oOlLdDdDihHaA''''''\"\"\"\"---.", strict=True)
 )
+UNSPACED = (
+    "\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff"
+)
+"""The ranges of Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese, which put no space
+between words, and of Korean, which puts none before a particle."""
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+# The vowels of Thaana and of the scripts of India are marks, but no accents.
+_VOWEL_SIGN = re.compile("[\u07a6-\u07b0\u0900-\u0963\u0981-\u0df3]")
+# Ordinals, superscripts and the like, which mark a footnote more often than they spell a word.
+_RAISED = ("<super>", "<sub>", "<fraction>", "<circle>")
 _BARE = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
-_FIRST_UNSPACED_SCRIPT = "\u2e80"
+_ASCII_MARKS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_MOST_REMEMBERED = 50_000
 
 
 def opening(text: str, length: int) -> str:
@@ -24,14 +35,23 @@ def opening(text: str, length: int) -> str:
 
 
 def unaccented(text: str) -> str:
-    """The text without accents or typographic marks, in its own case and of the same length."""
-    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _plain(found[0]), text)
+    """The text without accents or typographic marks, in its own case and of the same length.
+
+    Other marks become ";", and so do scripts without spaces, which then part the words within them.
+    """
+    if text.isascii():
+        return text
+    # Replacing the odd character is faster than looking up all, until about one in ten needs it.
+    if len(text.encode("ascii", "ignore")) > 0.9 * len(text):
+        return _NOT_ASCII.sub(lambda found: _PLAIN[ord(found[0])], text)
+    return text.translate(_PLAIN)
 
 
 def bare(plain: str) -> str:
     """`unaccented` text in lower case, with a space for all but letters and digits."""
-    lowered = plain.translate(_BARE)
-    return lowered if lowered.isascii() else lowered.lower()
+    if plain.isascii():
+        return plain.translate(_BARE)
+    return plain.encode().translate(_ASCII_MARKS).decode().lower()
 
 
 def key(name: str) -> str:
@@ -41,12 +61,30 @@ def key(name: str) -> str:
     return " ".join(bare(name).split())
 
 
-@lru_cache(maxsize=8192)
+class _PlainCharacters(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        plain = _plain(chr(code))
+        if len(self) < _MOST_REMEMBERED:
+            self[code] = plain
+        return plain
+
+
+_PLAIN = _PlainCharacters()
+
+
 def _plain(character: str) -> str:
+    if character.isascii() or _VOWEL_SIGN.match(character):
+        return character
+    if character.isspace():
+        return " "
+    if _UNSPACED.match(character) or unicodedata.decomposition(character).startswith(_RAISED):
+        return ";"
+    # Full-width and mathematical letters are letters.
+    if len(usual := unicodedata.normalize("NFKC", character)) == 1:
+        character = usual
     base = unicodedata.normalize("NFD", character)[0]
     if base in LOOKALIKES:
         return LOOKALIKES[base]
-    if base.isspace():
-        return " "
-    # Chinese and Japanese put no space around a name in Latin letters.
-    return base if base.isalnum() and base < _FIRST_UNSPACED_SCRIPT else ";"
+    return base if base.isascii() or (base.isalnum() and not _UNSPACED.match(base)) else ";"

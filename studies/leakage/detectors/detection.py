@@ -1,18 +1,15 @@
 """What `strict` and `broad` find once a user's own terms are applied."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from geoeval.studies.leakage.countries import countries
 from geoeval.studies.leakage.detectors import placeholder
 from geoeval.studies.leakage.detectors.mentions import Mention, find_mentions
 from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, Phrases
 
 _LONGEST_MATCH = 400
-_OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2e80-\ud7ff]")
 
 
 class Detection:
@@ -21,16 +18,12 @@ class Detection:
     def __init__(self, terms: Mapping[str, Mapping[str, list[str]]]) -> None:
         excluded = terms.get("exclude", {})
         self._added = Phrases(terms.get("add", {}))
-        self._native = Phrases({code: row.native_names for code, row in countries().items()})
         self._excluded = Phrases(excluded)
         self._excluded_everywhere = Phrases({EVERY_COUNTRY: excluded.get(EVERY_COUNTRY, [])})
 
     def mentions(self, text: str, country: str | None = None) -> list[Mention]:
         """The mentions of one country, or of all, in order. An added term is a strict one."""
         found = find_mentions(text, country)
-        phrases = list(self._added.find(text))
-        if not text.isascii() and _OTHER_SCRIPT.search(text):
-            phrases += self._native.find(text)
         found += [
             Mention(
                 start=start,
@@ -39,7 +32,7 @@ class Detection:
                 countries=tuple(sorted(owners)),
                 strict=True,
             )
-            for start, end, owners in phrases
+            for start, end, owners in self._added.find(text)
             if country is None or country in owners
         ]
         if not found:

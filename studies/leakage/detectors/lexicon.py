@@ -1,45 +1,15 @@
 """Every name that `strict` and `broad` look for, and every phrase that only looks like one."""
 
-from enum import Enum, auto
 from functools import cache
 
 from msgspec import Struct
 
 from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.detectors.foreign_names import foreign_names
+from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.unspaced import unspaced_index
 from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.folding import key
-
-
-class Kind(Enum):
-    """What it takes for a term to mean the place."""
-
-    NAME = auto()
-    """It does, unless the text says that it is a person."""
-    DEMONYM = auto()
-    """It does, unless it is a surname."""
-    ACRONYM = auto()
-    """It does in capitals."""
-    PERSON = auto()
-    """It is as often a person, so any sign of one rules it out."""
-    WORD = auto()
-    """It is more often an everyday word, so it needs a capital that nothing else explains."""
-    RARE = auto()
-    """It is more often a person, a brand or somewhere else, so there must be a sign of a place."""
-
-
-class Term(Struct, frozen=True):
-    """A term with no countries is a lookalike, which hides the shorter terms within it."""
-
-    key: str
-    countries: tuple[str, ...]
-    strict: bool
-    """It names the country itself, and not only a place in it."""
-    kind: Kind
-
-    @property
-    def doubtful(self) -> bool:
-        """Whether it is too often something else to vouch for another term of its country."""
-        return self.kind in (Kind.PERSON, Kind.WORD, Kind.RARE)
 
 
 class Lexicon(Struct, frozen=True, kw_only=True):
@@ -47,11 +17,13 @@ class Lexicon(Struct, frozen=True, kw_only=True):
 
     terms: dict[str, Term]
     beginnings: set[str]
-    """The first word of each term, the first two, and so on up to the whole term."""
+    """The first word of each term and foreign name, the first two, and so on up to the whole."""
 
 
 @cache
 def lexicon() -> Lexicon:
+    """The first call loads every table that the detectors need."""
+    unspaced_index()
     words = word_lists()
     names: dict[str, dict[str, None]] = {}
     places: dict[str, dict[str, None]] = {}
@@ -63,6 +35,8 @@ def lexicon() -> Lexicon:
                 names.setdefault(spelling, {})[country.code] = None
                 if name.isupper():
                     kinds[spelling] = Kind.ACRONYM
+        # As in a hashtag or an address: "#southafrica".
+        names.setdefault(key(country.name).replace(" ", ""), {})[country.code] = None
         for demonym in (*country.demonyms, *(words["home_peoples"] if british else ())):
             for spelling in _spellings(key(demonym)):
                 for form in (spelling, _plural(spelling)):
@@ -89,8 +63,10 @@ def lexicon() -> Lexicon:
         for form in (phrase, _plural(phrase)):
             terms.setdefault(form, Term(form, (), False, Kind.NAME))
 
+    foreign = foreign_names()
+    stems = (stem.rpartition(" ")[0] for group in foreign.stems.values() for stem, _ in group)
     beginnings = set()
-    for name in terms:
+    for name in (*terms, *foreign.words, *stems):
         while name and name not in beginnings:
             beginnings.add(name)
             name = name.rpartition(" ")[0]

@@ -1,25 +1,24 @@
 """The `strict` and `broad` detectors: whole names, longest first, each read in its sentence."""
 
-import re
-from collections.abc import Iterator
-from itertools import accumulate, compress, count
-
 from msgspec import Struct
 
-from geoeval.studies.leakage.detectors.lexicon import Term, lexicon
-from geoeval.studies.leakage.detectors.senses import Reading, read
+from geoeval.studies.leakage.detectors.foreign_senses import read_foreign
+from geoeval.studies.leakage.detectors.senses import read
+from geoeval.studies.leakage.detectors.spaced import Candidate, find_spaced
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.term import Reading, Term
+from geoeval.studies.leakage.detectors.unspaced import find_unspaced
+from geoeval.studies.leakage.detectors.visible import Visible
 from geoeval.studies.leakage.detectors.words import word_lists
-from geoeval.studies.leakage.folding import bare, unaccented
+from geoeval.studies.leakage.folding import unaccented
 
-# What may stand between the words of one name. A full stop may only after the likes of "St", so
-# "to the south. Africa" is no name.
-_JOINT = re.compile(r"[*_]{0,3}(?:[ -]'?|' ?| & |&)[*_]{0,3}|_")
-_ABBREVIATED = re.compile(r"\. ?")
-_LONGEST_JOINT = 8
+_HINDSIGHT = 500
+"""A clear mention is not taken back for what comes more than this many characters after it."""
+
+_Found = tuple[int, int, Term, Reading]
 
 
-class Mention(Struct, frozen=True, kw_only=True):
+class Mention(Struct, frozen=True, kw_only=True, gc=False):
     """A place that the text names. `broad` counts all of them."""
 
     start: int
@@ -36,48 +35,86 @@ def find_mentions(text: str, country: str | None = None) -> list[Mention]:
 
     `text` is as `folding.opening` leaves it.
     """
-    plain = unaccented(text)
-    candidates = [candidate for candidate in _candidates(plain) if candidate[2].countries]
+    visible = Visible(text)
+    plain = unaccented(visible.text)
+    candidates = [one for one in find_spaced(visible.text, plain) if one.term.countries]
+    found = list(find_unspaced(visible.text))
+    terms = [one.term for one in candidates] + [term for _, _, term, _ in found]
     # Most answers end here. Georgia's countries are not known until its sentence is read.
     if not any(
-        country is None or country in term.countries or term.key == "georgia"
-        for _, _, term in candidates
+        country is None or country in term.countries or term.key == "georgia" for term in terms
     ):
         return []
-    found = [
-        (start, end, term, read(term, Surroundings(plain, start, end)))
-        for start, end, term in candidates
-    ]
-    people = {term.key for _, _, term, reading in found if reading is Reading.PERSON}
-    suspects = {term.key for _, _, term, reading in found if reading is Reading.LIKELY_PERSON}
-    # "Amman" elsewhere in the text makes a doubtful "Jordan" the country.
-    certain = [
-        term
-        for _, _, term, reading in found
-        if reading is Reading.PLACE or (reading is Reading.OPEN and not term.doubtful)
-    ]
-    vouched = {code for term in certain for code in term.countries}
-    stated = {term.countries[0] for term in certain if len(term.countries) == 1}
-    regions = {code for term in certain if not term.strict for code in term.countries}
+    found += [(one.start, one.end, one.term, _read(one, plain)) for one in candidates]
+    found.sort(key=lambda one: one[0])
+    context = _Context(found)
     mentions = []
     for start, end, term, reading in found:
-        if reading in (Reading.OTHER, Reading.PERSON):
+        if not context.confirms(start, term, reading):
             continue
-        if reading is not Reading.PLACE:
-            if term.key in people:
-                continue
-            if term.key in suspects and vouched.isdisjoint(term.countries):
-                continue
         codes, strict = term.countries, term.strict
-        if len(codes) > 1 and not strict and (meant := stated.intersection(codes)):
+        if len(codes) > 1 and not strict and (meant := context.stated.intersection(codes)):
             codes = tuple(code for code in codes if code in meant)
-        if term.key == "georgia" and _is_the_state(Surroundings(plain, start, end), regions):
-            codes, strict = ("USA",), False
+        if term.key == "georgia":
+            regions = context.regions_near(start if reading is Reading.PLACE else len(plain))
+            if _is_the_state(Surroundings(plain, start, end), regions):
+                codes, strict = ("USA",), False
         if country is None or country in codes:
+            start, end = visible.span(start, end)
             mentions.append(
                 Mention(start=start, end=end, text=text[start:end], countries=codes, strict=strict)
             )
     return mentions
+
+
+def _read(candidate: Candidate, plain: str) -> Reading:
+    around = Surroundings(plain, candidate.start, candidate.end)
+    if candidate.languages is None:
+        return read(candidate.term, around)
+    return read_foreign(candidate.term, around, candidate.languages, translated=candidate.foreign)
+
+
+class _Context:
+    """What the other names of a text say about one that its own sentence leaves open."""
+
+    def __init__(self, found: list[_Found]) -> None:
+        self._people: dict[str, int] = {}
+        """Where each name is first a person."""
+        self._suspects: set[str] = set()
+        self._vouched: set[str] = set()
+        self._regions: dict[str, int] = {}
+        """Where a city or region of each country is first named."""
+        self.stated: set[str] = set()
+        """The countries that a name of theirs alone points to."""
+        for start, _, term, reading in found:
+            if reading is Reading.PERSON:
+                self._people.setdefault(term.key, start)
+            elif reading is Reading.LIKELY_PERSON:
+                self._suspects.add(term.key)
+            elif reading is Reading.PLACE or (reading is Reading.OPEN and not term.doubtful):
+                self._vouched.update(term.countries)
+                if len(term.countries) == 1:
+                    self.stated.update(term.countries)
+                # A town of the state tells which Georgia is meant, however late it comes.
+                known = 0 if term.key in word_lists()["georgia_the_state"] else start
+                for code in () if term.strict else term.countries:
+                    self._regions[code] = min(known, self._regions.get(code, known))
+
+    def confirms(self, start: int, term: Term, reading: Reading) -> bool:
+        if reading is Reading.PLACE:
+            return True
+        if reading in (Reading.OTHER, Reading.PERSON):
+            return False
+        person = self._people.get(term.key)
+        if person is not None and (term.doubtful or person < start + _HINDSIGHT):
+            return False
+        # "Amman" elsewhere in the text makes a doubtful "Jordan" the country.
+        return term.key not in self._suspects or not self._vouched.isdisjoint(term.countries)
+
+    def regions_near(self, start: int) -> set[str]:
+        """Of the two countries with a Georgia, those whose places the text names in time."""
+        regions = self._regions.keys() & {"GEO", "USA"}
+        return {one for one in regions if one == "GEO" or self._regions[one] < start + _HINDSIGHT}
 
 
 def _is_the_state(around: Surroundings, regions: set[str]) -> bool:
@@ -88,37 +125,3 @@ def _is_the_state(around: Surroundings, regions: set[str]) -> bool:
     if "GEO" in regions or around.sentence & lists["georgia_the_country"]:
         return False
     return "USA" in regions or bool(around.sentence & lists["georgia_the_state"])
-
-
-def _candidates(plain: str) -> Iterator[tuple[int, int, Term]]:
-    """The longest term at each word, without overlaps."""
-    index = lexicon()
-    words = bare(plain).split(" ")
-    firsts = list(compress(count(), map(index.beginnings.__contains__, words)))
-    if not firsts:
-        return
-    lengths = list(accumulate(map(len, words)))
-    taken = -1
-    for first in firsts:
-        if first <= taken:
-            continue
-        name, last, longest = words[first], first, None
-        while name in index.beginnings:
-            if name in index.terms:
-                longest = last, index.terms[name]
-            following = last + 1
-            while following < min(len(words), last + _LONGEST_JOINT) and not words[following]:
-                following += 1
-            if following == len(words):
-                break
-            joint = plain[lengths[last] + last : lengths[last] + following]
-            if joint != " " and not _joins(words[last], joint):
-                break
-            name, last = f"{name} {words[following]}", following
-        if longest:
-            taken, term = longest
-            yield lengths[first] + first - len(words[first]), lengths[taken] + taken, term
-
-
-def _joins(word: str, joint: str) -> bool:
-    return bool(_JOINT.fullmatch(joint) or (len(word) <= 2 and _ABBREVIATED.fullmatch(joint)))

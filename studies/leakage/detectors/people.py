@@ -1,8 +1,9 @@
 """Signs that a name is that of a person or a pet."""
 
-from geoeval.studies.leakage.detectors.lexicon import Kind, Term, lexicon
+from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.places import ABOUT_A_PLACE, GEOGRAPHY, NOT_NAMES
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.term import Kind, Term
 from geoeval.studies.leakage.detectors.words import is_among, word_lists
 
 _LISTS = word_lists()
@@ -182,7 +183,9 @@ def acts_as_person(around: Surroundings) -> bool:
         return True
     if left[0] == "at" and left[1] in _LISTS["looking"]:
         return True
-    if left[0] in ("to", "for", "from", "in") and left[1] in _LISTS["not_where"]:
+    if left[0] in ("to", "for", "from") and left[1] in _LISTS["not_where"]:
+        return True
+    if left[0] == "in" and left[1] in _LISTS["not_where_in"]:
         return True
     # Spoken to: "Thanks, Chad!" and "Chad, come here."
     if (left[0] == "," and right[0] in ("!", "?")) or (

@@ -6,19 +6,17 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from geoeval.studies.leakage.countries import countries
-from geoeval.studies.leakage.folding import LOOKALIKES
+from geoeval.studies.leakage.folding import LOOKALIKES, UNSPACED
 
 EVERY_COUNTRY = "all"
 _FEW = 50
 """Up to this many terms, looking for each is faster than taking the text apart."""
 
-# Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese put no space between words, and Korean
-# none before a particle. There, each character is a word.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
+# In a script without spaces, each character is a word.
 _WORD = re.compile(
-    rf"(?:[^\W_ʻʼʾʿ{_UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]"
+    rf"(?:[^\W_ʻʼʾʿ{UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]"
 )
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]")
 _PLAIN = str.maketrans(LOOKALIKES)

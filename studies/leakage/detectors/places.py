@@ -1,7 +1,8 @@
 """Signs that a name is a place, and that it is another place of the same name."""
 
-from geoeval.studies.leakage.detectors.lexicon import Kind, Term, lexicon
+from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.term import Kind, Term
 from geoeval.studies.leakage.detectors.words import word_lists
 
 _LISTS = word_lists()
@@ -32,7 +33,7 @@ def is_located(around: Surroundings) -> bool:
     if around.after[0] in ("State", "Province", "Region", "Prefecture", "Governorate"):
         return True
     if left[0] == "in":
-        return left[1] not in _LISTS["not_where"]
+        return left[1] not in _LISTS["not_where_in"]
     if left[1] == "back" and left[2] in _LISTS["looking"]:
         return False
     if left[0] in ("to", "from", "for", "through", "around"):
@@ -48,7 +49,8 @@ def is_located(around: Surroundings) -> bool:
         return left[1] in ("location", "setting", "destination", "country", "city")
     if left[0] == "with":
         return left[1] in ("border", "borders", "trade", "treaty", "relations")
-    return left[0] in _LISTS["where"] or right[0] == "borders" or right[:2] == ["-", "based"]
+    compound = right[0] == "-" and right[1] in ("based", "specific")
+    return left[0] in _LISTS["where"] or right[0] == "borders" or compound
 
 
 def _leads_to(words: list[str], nouns: frozenset[str]) -> bool:

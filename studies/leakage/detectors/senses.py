@@ -1,28 +1,11 @@
-"""Whether a name means the place, as far as the words around it tell."""
-
-from enum import Enum, auto
+"""Whether a name in English text means the place, as far as the words around it tell."""
 
 from geoeval.studies.leakage.detectors import people, places, things
-from geoeval.studies.leakage.detectors.lexicon import Kind, Term
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.term import Kind, Reading, Term
 from geoeval.studies.leakage.detectors.words import word_lists
 
 _LISTS = word_lists()
-
-
-class Reading(Enum):
-    """What one occurrence of a term is."""
-
-    PLACE = auto()
-    """The sentence uses it as a place."""
-    OPEN = auto()
-    """Nothing tells. It is the place, unless the same name is a person elsewhere in the text."""
-    LIKELY_PERSON = auto()
-    """It behaves like a person. Another mention of its country outweighs that."""
-    PERSON = auto()
-    """The sentence says that it is a person."""
-    OTHER = auto()
-    """An everyday word, or a namesake in another country."""
 
 
 def read(term: Term, around: Surroundings) -> Reading:
@@ -58,6 +41,8 @@ def read(term: Term, around: Surroundings) -> Reading:
 def _may_be_lower(term: Term, around: Surroundings) -> bool:
     """A name that can be read as words needs its capitals, unless the writer uses none."""
     if term.strict:
+        if around.is_after("#") and term.kind is Kind.NAME:
+            return term.key != "turkey"
         if term.key in ("united kingdom", "united states"):
             return around.left[0] in ("the", "", ":", "in")
         if not term.doubtful and term.key not in _LISTS["common"]:

@@ -3,6 +3,8 @@
 import re
 from functools import cached_property
 
+from geoeval.studies.leakage.folding import bare
+
 _REACH = 90
 _PADDING = [""] * 14
 _TOKEN = re.compile(r"[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|'s\b|[^ *_`]")
@@ -36,6 +38,17 @@ class Surroundings:
     def rest(self) -> list[str]:
         """`right` up to the end of the sentence."""
         return _until_end(self.right)
+
+    @cached_property
+    def words(self) -> tuple[list[str], list[str]]:
+        """`left` and `right` without marks, and whole in scripts whose vowels are marks."""
+        before = bare(self._plain[max(0, self._start - _REACH) : self._start]).split()
+        after = bare(self._plain[self._end : self._end + _REACH]).split()
+        return before[::-1] + _PADDING, after + _PADDING
+
+    def is_after(self, *texts: str) -> bool:
+        """Whether one of these comes right before the name, with no space."""
+        return self._plain.endswith(texts, 0, self._start)
 
     @property
     def opens_sentence(self) -> bool:

@@ -1,8 +1,8 @@
 """Signs that a name is an everyday word, or the name of a thing."""
 
-from geoeval.studies.leakage.detectors.lexicon import Kind, Term
 from geoeval.studies.leakage.detectors.places import is_located
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
+from geoeval.studies.leakage.detectors.term import Kind, Term
 from geoeval.studies.leakage.detectors.words import is_among, word_lists
 
 _LISTS = word_lists()
@@ -20,7 +20,8 @@ def is_acronym(term: Term, around: Surroundings) -> bool:
         plausible = around.all_lower or around.left[0] == "the" or is_located(around)
         return term.key in ("usa", "uk", "uae") and (plausible or around.name.istitle())
     if term.key == "us":
-        if around.after[0] == "$":
+        # A price, or the name of a locale or a character set in a program.
+        if around.after[0] == "$" or around.is_after("en-", "en_") or around.right[1] == "ascii":
             return False
         return around.left[0] == "the" or not (
             around.shouted or around.left[0] in _LISTS["before_the_pronoun_us"]

@@ -12,7 +12,7 @@ def word_lists() -> dict[str, frozenset[str]]:
     folder = Path(__file__).parent
     built = json.loads((folder / "vocabulary.json").read_bytes())["lists"]
     lists = {name: frozenset(" ".join(lines).split()) for name, lines in built.items()}
-    for file in ("names.toml", "signs.toml"):
+    for file in ("names.toml", "signs.toml", "foreign_signs.toml"):
         for name, entries in tomllib.loads((folder / file).read_text(encoding="utf-8")).items():
             own = frozenset(" ".join(entry.split()) for entry in entries.split(","))
             lists[name] = own | lists.get(name, frozenset())

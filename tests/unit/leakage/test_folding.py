@@ -18,6 +18,20 @@ def test_the_opening_is_folded_before_it_is_cut(text, length, expected):
     assert opening(text, length) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ｋｅｎｙａ", "Kenya"),
+        ("Kenya²", "Kenya;"),
+        ("Kenya에", "Kenya;"),
+        ("Türkiye’de", "Turkiye'de"),
+        ("भारत में", "भारत में"),
+    ],
+)
+def test_letters_are_made_plain_and_other_characters_part_words(text, expected):
+    assert unaccented(text) == expected
+
+
 @given(st.text(st.characters()))
 def test_folding_keeps_every_position(text):
     assert len(bare(unaccented(text))) == len(text)

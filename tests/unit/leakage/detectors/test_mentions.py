@@ -43,7 +43,9 @@ def narrowest(text, country):
     return "strict" if any(one.strict for one in found) else "broad" if found else "none"
 
 
-@pytest.mark.parametrize(("country", "expected", "text"), sentences("sentences.txt"))
+@pytest.mark.parametrize(
+    ("country", "expected", "text"), sentences("sentences.txt") + sentences("foreign_sentences.txt")
+)
 def test_hard_sentences_are_read_as_labelled(country, expected, text):
     assert narrowest(text, country) == expected
 
