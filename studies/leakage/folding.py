@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# All but ASCII and the commonest letters of Cyrillic, Arabic and Devanagari, which are plain.
+_MAY_CHANGE = re.compile(
+    "[^\\x00-\\x7fА-ИК-ик-я\\u0627-\\u063a\\u0641-\\u064a\\u0900-\\u0928\\u092a-\\u0963]"
+)
+_SAMPLE = 60
 # Letters that Unicode does not take apart, and marks that stand in for an apostrophe or a quote.
 LOOKALIKES = dict(
     zip("øØłŁđĐðÐıħĦəƏ’‘ʻʼʾʿ“”«»‐‑–…", "oOlLdDdDihHaA''''''\"\"\"\"---.", strict=True)
@@ -42,8 +46,9 @@ def unaccented(text: str) -> str:
     if text.isascii():
         return text
     # Replacing the odd character is faster than looking up all, until about one in ten needs it.
-    if len(text.encode("ascii", "ignore")) > 0.9 * len(text):
-        return _NOT_ASCII.sub(lambda found: _PLAIN[ord(found[0])], text)
+    sample = text[:: len(text) // _SAMPLE + 1]
+    if 10 * len(_MAY_CHANGE.findall(sample)) < len(sample):
+        return _MAY_CHANGE.sub(lambda found: _PLAIN[ord(found[0])], text)
     return text.translate(_PLAIN)
 
 

@@ -25,6 +25,8 @@ def read_foreign(
         return Reading.OTHER if surname else Reading.OPEN
     left, right = around.words
     located = left[0] in _LISTS["foreign_where"] or right[0] in _LISTS["foreign_where_after"]
+    # "a Roma", "à Milan". In Spanish the word also stands before a person.
+    located |= left[0] == "a" and not term.strict and not languages.isdisjoint(("fr", "it"))
     if term.kind is Kind.ACRONYM:
         meant = around.name.isupper() and term.key not in _LISTS["technical"]
         return Reading.OPEN if meant and things.is_acronym(term, around) else Reading.OTHER

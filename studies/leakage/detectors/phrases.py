@@ -19,6 +19,7 @@ _WORD = re.compile(
     rf"(?:[^\W_ʻʼʾʿ{UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]"
 )
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _PLAIN = str.maketrans(LOOKALIKES)
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 
@@ -41,6 +42,7 @@ class Phrases:
                 owners.update(countries() if code == EVERY_COUNTRY else [code])
         self._beginnings = {words[: n + 1] for words in self._owners for n in range(len(words))}
         self._firsts = {words[0] for words in self._owners}
+        self._all_spaced = not any(map(_UNSPACED_RUN.search, self._firsts))
 
     def find(self, text: str) -> Iterator[tuple[int, int, set[str]]]:
         """The start, end and countries of every match, overlapping ones too, in order."""
@@ -49,6 +51,11 @@ class Phrases:
         if text.isascii() and len(self._firsts) <= _FEW:
             lowered = text.lower()
             if not any(first in lowered for first in self._firsts):
+                return
+        if self._all_spaced and not text.isascii():
+            # Taking such text apart character by character is slow, and none of it can match.
+            rest, runs = _UNSPACED_RUN.subn(" ", text)
+            if runs and self._firsts.isdisjoint(words_of(rest)):
                 return
         if self._firsts.isdisjoint(words := words_of(text)):
             return

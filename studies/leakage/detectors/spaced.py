@@ -103,6 +103,13 @@ class _Scan:
                 return (foreign,)
         return ()
 
+    def _ends_heading(self, word: int) -> bool:
+        """Line breaks are folded, so "**Trip to Turkey** Dinner" holds no turkey dinner."""
+        placed = word > 0 and self._words[word - 1] in ("in", "to", "of", "from")
+        term = self._lexicon.terms.get(self._words[word])
+        named = term is not None and term.strict and term.kind is Kind.NAME
+        return placed and named and bool(_NEXT_LINE.match(self._plain, self._lengths[word] + word))
+
     def _chosen(
         self, name: str, first: int, last: int, english: Term | None, senses: _Senses
     ) -> Candidate | None:
@@ -110,10 +117,9 @@ class _Scan:
         start = self._lengths[first] + first - len(self._words[first])
         end = self._lengths[last] + last
         if english and not english.countries:
-            # Line breaks are folded, so "**Turkey** Dinner" may be a heading and its first line.
-            if _NEXT_LINE.match(self._plain, self._lengths[first] + first):
-                return None
-            return Candidate(start, end, english, None, False)
+            return (
+                None if self._ends_heading(first) else Candidate(start, end, english, None, False)
+            )
         written = self._text[start:end].replace("İ", "i").lower()
         if (spellings := self._foreign.accented.get(name)) and written not in spellings.split():
             senses = ()
@@ -133,7 +139,7 @@ class _Scan:
             fits = not english if capital else sense.kind is Kind.DEMONYM or len(senses) == 1
             if fits and (_reaches(sense.reach, languages) or written in self._foreign.distinct):
                 return Candidate(start, end, sense.term(name), languages, True)
-        return english and Candidate(start, end, english, languages, False)
+        return Candidate(start, end, english, languages, False) if english else None
 
 
 def _reaches(reach: Reach, languages: frozenset[str]) -> bool:

@@ -32,6 +32,13 @@ def test_letters_are_made_plain_and_other_characters_part_words(text, expected):
     assert unaccented(text) == expected
 
 
+def test_a_character_is_folded_alike_among_few_and_among_many_of_its_kind():
+    characters = [chr(code) for code in range(0x80, 0xE00)]
+    assert [unaccented(one + " " * 20)[0] for one in characters] == list(
+        unaccented("".join(characters))
+    )
+
+
 @given(st.text(st.characters()))
 def test_folding_keeps_every_position(text):
     assert len(bare(unaccented(text))) == len(text)
