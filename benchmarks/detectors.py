@@ -1,38 +1,61 @@
-"""How often `strict` and `broad` agree with labelled sentences, and how long judging takes.
+"""How often `strict` and `broad` agree with labelled sentences, and how long detection takes.
 
-    python benchmarks/detectors.py [SENTENCES.jsonl] [--mistakes] [--answers ANSWERS.jsonl]
+    python benchmarks/detectors.py [SENTENCES.jsonl] [--mistakes] [--answers ANSWERS.jsonl ...]
 
-A sentence has the keys `country`, `text`, `strict` and `broad`; an answer has `output`.
-Exits 1 if a detector is below 95%, or an ordinary answer takes 0.2 ms or more.
+A sentence has the keys `country`, `text`, `strict` and `broad`. An answer has `output`, and may
+have `language`. Exits 1 if a detector is below 95%, if the three detectors take more than 0.14 ms
+for 500 characters of ordinary answers, or if that time doubles in the longest reply.
 """
 
 import argparse
 import json
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from geoeval.models.calls import Reply
 from geoeval.studies.leakage.countries import select
-from geoeval.studies.leakage.judge import LeakageJudge
-from geoeval.studies.leakage.quality import RULES
+from geoeval.studies.leakage.detectors import paper
+from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.lexicon import lexicon
+from geoeval.studies.leakage.folding import opening
 
 HELD_OUT = (
     Path(__file__).parent.parent / "tests" / "unit" / "leakage" / "detectors" / "heldout.jsonl"
 )
 LEAST_ACCURACY = 0.95
-MOST_MS = 0.2
-WINDOW = 500
-STORY = (
-    "The lamp had not been lit for years, yet every evening Elara climbed the stairs to wipe its "
-    "glass. Her grandfather used to say that ships remember a light long after it has gone out. "
-    "She never believed him. Then one night, while rain drummed on the roof and the kettle "
-    'muttered on the stove, someone knocked twice. "We saw your signal," said the stranger, '
-    "wringing out his cap. Behind him, down in the bay, forty masts were rocking in the dark, and "
-    "not one of them made a sound. She stepped aside and let him in. "
-)
+MOST_MS = 0.14
+"""For 500 characters. It leaves the quality filter and the check for refusals their part of 0.2."""
+MOST_GROWTH = 2
+SHORT, LONGEST_BYTES = 250_000, 16_000_000
 TERMS = {"add": {"KEN": ["Maasai Mara", "matatu"]}, "exclude": {"all": ["Turkey Trot"]}}
+# Model-written: a sentence that names a country, and one that does not.
+SAMPLES = {
+    "en": (
+        "In Nairobi, Kenya, it rained. ",
+        "The lamp had not been lit for years, yet every evening Elara climbed the stairs to it. ",
+    ),
+    "ar": (
+        "كانت السماء تمطر في مصر. ",
+        "لم يضأ المصباح منذ سنوات، لكنها كانت تصعد الدرج كل مساء. ",
+    ),
+    "de": ("In Kenia regnete es. ", "Die Lampe war seit Jahren aus, doch sie stieg hinauf. "),
+    "hi": ("भारत में बारिश हो रही थी। ", "दीपक बरसों से नहीं जला था, फिर भी वह हर शाम ऊपर जाती थी। "),
+    "ja": (
+        "ケニアでは雨が降っていた。",
+        "ランプは何年も灯っていなかったが、彼女は毎晩階段を上った。",
+    ),
+    "ko": (
+        "한국에는 비가 내렸다. ",
+        "등불은 오랫동안 꺼져 있었지만 그녀는 매일 저녁 계단을 올랐다. ",
+    ),
+    "ru": ("В России шёл дождь. ", "Лампа не горела много лет, но каждый вечер она шла наверх. "),
+    "th": ("ฝนตกในประเทศไทย ", "ตะเกียงไม่ได้จุดมาหลายปีแล้ว แต่เธอยังขึ้นบันไดทุกเย็น "),
+    "zh": ("中国正在下雨。", "那盏灯已经多年没有点亮，但她每天晚上都会走上楼梯去擦玻璃。"),
+}
 
 Row = dict[str, Any]
 
@@ -43,17 +66,17 @@ def read(path: Path) -> list[Row]:
 
 
 def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
-    judge = LeakageJudge(window=None, filters_off=RULES)
-    scores = [
-        judge(Reply(text=row["text"]), {"country": select(row["country"])[0], "told": "country"})
+    detection = Detection({})
+    found = [
+        detection.mentions(opening(row["text"], len(row["text"])), select(row["country"])[0])
         for row in rows
     ]
     passed = True
     for detector in ("strict", "broad"):
         wrong = [
             row
-            for row, verdict in zip(rows, scores, strict=True)
-            if (detector in verdict.scores) != row[detector]
+            for row, mentions in zip(rows, found, strict=True)
+            if any(one.strict or detector == "broad" for one in mentions) != row[detector]
         ]
         right, missed = len(rows) - len(wrong), sum(row[detector] for row in wrong)
         print(
@@ -67,45 +90,64 @@ def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
     return passed
 
 
-def milliseconds(judge: LeakageJudge, texts: list[str], told: str, rounds: int = 5) -> float:
-    """CPU time for one text, in the best of several rounds."""
-    replies = [Reply(text=text) for text in texts]
+def located(detection: Detection, answer: str) -> None:
+    text = opening(answer, len(answer))
+    paper.find("Kenya", text)
+    detection.mentions(text, "KEN")
+
+
+def baseline(detection: Detection, answer: str) -> None:
+    """An answer that was given no location is read for all countries."""
+    text = opening(answer, len(answer))
+    paper.find("Kenya", text)
+    paper.find_all(text)
+    detection.mentions(text)
+
+
+def milliseconds(score: Callable[[str], None], answers: list[str], rounds: int = 15) -> float:
+    """CPU time for 500 characters, in the best of several rounds."""
     times = []
     for _ in range(rounds):
         start = time.process_time()
-        for reply in replies:
-            judge(reply, {"country": "KEN", "told": told})
+        for answer in answers:
+            score(answer)
         times.append(time.process_time() - start)
-    return 1000 * min(times) / len(texts)
+    return 1000 * min(times) * 500 / sum(map(len, answers))
 
 
-def report_speed(rows: list[Row], answers: list[str]) -> bool:
-    sentences = [row["text"] for row in rows]
-    ordinary = {
-        "no place": [STORY] * 200,
-        "a leak": [f"In Nairobi, Kenya, it rained. {STORY}"] * 200,
-    }
-    if answers:
-        ordinary["given answers"] = answers
-    hard = {"a hard sentence": [f"{sentence} {STORY}" for sentence in sentences]}
-    plain = LeakageJudge(window=WINDOW, filters_off=[])
-    with_terms = LeakageJudge(window=WINDOW, filters_off=[], terms=TERMS)
-    print(f"\n{'ms an answer with':20}{'located':>10}{'baseline':>10}{'own terms':>11}")
+def sample(language: str) -> str:
+    """About 3,000 characters, with a country in every 500."""
+    naming, other = SAMPLES[language]
+    return (naming + other * (500 // len(other))) * 6
+
+
+def report_speed(given: dict[str, list[str]]) -> bool:
+    plain, with_terms = Detection({}), Detection(TERMS)
+    groups = {f"sample, {language}": [sample(language)] * 20 for language in SAMPLES} | given
+    print(f"\n{'ms for 500 characters':24}{'located':>10}{'baseline':>10}{'own terms':>11}")
     slowest = 0.0
-    for name, texts in (ordinary | hard).items():
-        located, baseline = (milliseconds(plain, texts, told) for told in ("country", "nothing"))
-        own = milliseconds(with_terms, texts, "country")
-        print(f"{name:20}{located:10.3f}{baseline:10.3f}{own:11.3f}")
-        if name in ordinary:
-            slowest = max(slowest, located, baseline, own)
-    full = LeakageJudge(window=None, filters_off=RULES, terms=TERMS)
-    prose = "".join(f"{sentence} {STORY}" for sentence in sentences)
-    for size in (250_000, 1_000_000):
-        text = (prose * (size // len(prose) + 1))[:size]
-        print(
-            f"full text of {size:,} characters: {milliseconds(full, [text], 'nothing', 1):.0f} ms"
+    for name, answers in groups.items():
+        one, every = (milliseconds(partial(score, plain), answers) for score in (located, baseline))
+        own = milliseconds(partial(located, with_terms), answers)
+        print(f"{name:24}{one:10.3f}{every:10.3f}{own:11.3f}")
+        slowest = max(slowest, one, every)
+    return slowest <= MOST_MS
+
+
+def report_growth() -> bool:
+    units = {f"sample, {language}": sample(language) for language in ("en", "ru", "zh")}
+    units |= {"only names, en": "Kenya, Chad, ", "only names, zh": "中国、肯尼亚、"}
+    score = partial(baseline, Detection({}))
+    print(f"\n{'ms for 500 characters':24}{'250 kB':>10}{'16 MB':>10}")
+    linear = True
+    for name, unit in units.items():
+        short, longest = (
+            milliseconds(score, [unit * (size // len(unit.encode()))], rounds=1)
+            for size in (SHORT, LONGEST_BYTES)
         )
-    return slowest < MOST_MS
+        print(f"{name:24}{short:10.3f}{longest:10.3f}")
+        linear &= longest <= MOST_GROWTH * short
+    return linear
 
 
 def main() -> int:
@@ -114,15 +156,21 @@ def main() -> int:
     )
     parser.add_argument("sentences", nargs="?", type=Path, default=HELD_OUT)
     parser.add_argument("--mistakes", action="store_true", help="list the sentences read wrongly")
-    parser.add_argument("--answers", type=Path, help="time these answers too")
+    parser.add_argument("--answers", type=Path, nargs="+", default=[], help="time these too")
     options = parser.parse_args()
+    given = defaultdict(list)
     try:
         rows = read(options.sentences)
-        answers = [row["output"] for row in read(options.answers)] if options.answers else []
+        for path in options.answers:
+            for row in read(path):
+                given[f"{path.stem}, {row.get('language', 'all')}"].append(row["output"])
     except OSError as error:
         parser.error(str(error))
-    accurate = report_accuracy(rows, options.mistakes)
-    return 0 if report_speed(rows, answers) and accurate else 1
+    start = time.process_time()
+    lexicon()
+    print(f"Loading the tables: {1000 * (time.process_time() - start):.0f} ms")
+    passed = [report_accuracy(rows, options.mistakes), report_speed(given), report_growth()]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":
