@@ -104,13 +104,13 @@ class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
     error: str | None = None
     reused: bool = False
     """Another run paid for its answer."""
-    borrowed: tuple[str, ...] = ()
-    """The tickets of other runs whose answers count as this job's first attempts, in order."""
-    marking: Marking | None = None
     expires_at: float | None = None
     """When it must be deleted, if its service's terms say so. Reuse does not put that off."""
     marks: dict[str, float] | None = None
     """What it adds to its study's running figures. They are added up, and not stored with it."""
+    borrowed: tuple[str, ...] = ()
+    """The tickets of other runs whose answers count as this job's first attempts, in order."""
+    marking: Marking | None = None
 
     @classmethod
     def of(cls, reply: Reply, found: Verdict, **more: Any) -> Self:
