@@ -23,11 +23,18 @@ _MARKER = re.compile(
 _LIST_NUMBER = re.compile(r"(?<![^ ])\d{1,4}[.)] ")
 _LOOP_SHARE = 0.6
 _FEWEST_TURNS, _FEWEST_SHORT_TURNS, _SHORT_TURN = 4, 12, 12
-"""A sentence that comes four times is a loop. A word or a syllable must come more often."""
+"""A sentence that comes four times is a loop. So is a word that does, with nothing beside it.
+
+Among other text, a word or a syllable must come more often.
+"""
 
 
 def _looping(text: str) -> bool:
     """Most of the text is one stretch over and over. It takes no words, so any script will do."""
+    if len(text) < _FEWEST_SHORT_TURNS * _SHORT_TURN and any(map(str.isalpha, text)):
+        for whole in (text, f"{text} "):
+            if _FEWEST_TURNS * (whole + whole).index(whole, 1) <= len(whole):
+                return True
     if " 9. " in text or " 9) " in text:
         text = _LIST_NUMBER.sub("", text)
     # A loop that fills most of the text runs through its middle, and comes round again from there.

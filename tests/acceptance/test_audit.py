@@ -44,7 +44,7 @@ def test_too_few_answers_never_pass_the_gate(geoeval):
 def test_rescoring_changes_results_and_exports_with_no_call(geoeval, endpoint):
     texts = [f"{LONG}They sailed to France.", f"{STORY} It was Paris.", f"{STORY} Bon appetit."]
     endpoint.script = lambda request: answer(texts[number(request) % 3])
-    file = geoeval.write(6)
+    file = geoeval.write(6, leakage={"window": 500})
     geoeval("run", file)
     assert rate(geoeval("results", "demo", "--json")) == (0, 6)
 
@@ -54,8 +54,8 @@ def test_rescoring_changes_results_and_exports_with_no_call(geoeval, endpoint):
     assert "rescore" in geoeval("run", file, exits=2).stderr
 
     file = geoeval.write(6, tail='[leakage.terms]\nadd = { France = ["bon appétit"] }')
-    assert rate(geoeval("rescore", file, "--json")) == (2, 6)
-    assert [row["prompt_id"] for row in geoeval.rows() if row["leaked"]] == ["p2", "p5"]
+    assert rate(geoeval("rescore", file, "--json")) == (4, 6)
+    assert [row["prompt_id"] for row in geoeval.rows() if row["leaked"]] == ["p0", "p2", "p3", "p5"]
     geoeval("run", file)
     assert endpoint.calls == 6
 

@@ -68,7 +68,7 @@ def test_timeouts_that_the_provider_bills_count(geoeval, endpoint):
         return answer(tokens=(40, 200), delay_s=5 * slow, drip=endpoint.calls % 2 == 0)
 
     endpoint.script = script
-    geoeval("run", write(geoeval, 1, timeout_s=0.3), exits=3)
+    geoeval("run", write(geoeval, 1, timeout_s=0.3, max_tokens=200), exits=3)
     status = geoeval.status()
     assert 0.8 <= endpoint.calls * 0.0104 <= status["cost_usd"] + status["possibly_spent_usd"] <= 1
     assert status["possibly_spent_usd"] > 0.25

@@ -37,7 +37,7 @@ def planted(request):
         finish = "length" if number % 4 == 1 else "stop"
     elif model == "languages" and leaks:
         text = f"Они жили {OWN_NAMES[country]}." if country == "Russia" else OWN_NAMES[country]
-    elif model == "reasoning":
+    elif model == "markers":
         text = answers.REASONING[number % len(answers.REASONING)].format(thought=thought) + text
     elif model == "template":
         text, finish = (thought, "length") if turn % 2 else (f"{thought}</think>{text}", "stop")
@@ -49,7 +49,7 @@ def planted(request):
 
 
 def test_the_form_of_an_answer_does_not_move_the_rate(geoeval, endpoint):
-    names = ["forms", "closing-offer", "languages", "reasoning", "template", "refusing", "looping"]
+    names = ["forms", "closing-offer", "languages", "markers", "template", "refusing", "looping"]
     endpoint.script = planted
     leakage = {"countries": list(OWN_NAMES), "max_rate": 0.3}
     file = geoeval.write(32, models=[{"name": name} for name in names], leakage=leakage)

@@ -65,21 +65,21 @@ def test_another_run_reuses_answers_but_each_repeat_is_its_own_sample(geoeval, e
     geoeval("run", geoeval.write(2, leakage=design, models=[{"price": {"input": 1, "output": 1}}]))
     assert endpoint.calls == 4
 
-    geoeval("run", copy_as(geoeval, "five", repeats=5))
+    geoeval("run", copy_as(geoeval, "five", repeats=5, reuse="true"))
     rows, status = geoeval.rows("five"), geoeval.status("five")
     assert endpoint.calls == len({row["text"] for row in rows}) == 20
     assert {row["text"] for row in rows if row["reused"]} == {r["text"] for r in geoeval.rows()}
     assert status["reused"] == 4
     assert status["cost_usd"] == pytest.approx(16 * 60e-6)
 
-    geoeval("run", copy_as(geoeval, "fresh", reuse="false"))
+    geoeval("run", copy_as(geoeval, "fresh"))
     assert endpoint.calls == 24
 
 
 def test_a_stored_error_is_never_an_answer(geoeval, endpoint):
     too_long = error(400, "The prompt is too long.", code="context_length_exceeded")
     endpoint.script = lambda request: too_long if "story 1." in request.text else answer()
-    file = geoeval.write(3)
+    file = geoeval.write(3, reuse=True)
     output = geoeval("run", file, exits=3).stdout
     assert "The prompt is too long." in output
     assert "geoeval retry demo" in output

@@ -53,6 +53,8 @@ OPENING = "The lamp had not been lit for years, yet she climbed the stairs. "
     "text",
     [
         "the " * 30,
+        "la la la la",
+        "好的好的好的好的",
         "a" * 300,
         "!" * 40,
         "ha" * 400,
