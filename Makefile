@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LAYERS := models studies store broker producer workers aggregator reports
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 # Python then compiles only what is imported, a small part of what pip would.
 unexport PYTHONDONTWRITEBYTECODE
@@ -31,14 +30,11 @@ test:
 	$(BIN)/pytest -n 3 --dist worksteal -m "not paced and not real_model"
 	$(BIN)/pytest -m "paced or real_model"
 
-# mypy and import-linter need the package as it is installed, so they read a tree of links.
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@rm -rf build/lint && mkdir -p build/lint/geoeval
-	@ln -s $(addprefix ../../../,$(filter-out %/__pycache__,$(wildcard app/*)) $(LAYERS)) build/lint/geoeval
-	MYPYPATH=build/lint $(BIN)/mypy -p geoeval
-	PYTHONPATH=build/lint $(BIN)/lint-imports --no-cache
+	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # The reports are tested in Chromium. Where this may not install it, those tests are skipped.
 browser:

@@ -17,15 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from geoeval.studies.leakage.countries import select
+from geoeval.studies.leakage.countries.table import select
 from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.detection import Detection
 from geoeval.studies.leakage.detectors.lexicon import lexicon
-from geoeval.studies.leakage.folding import opening
+from geoeval.studies.leakage.normal_form import opening
 
-HELD_OUT = (
-    Path(__file__).parent.parent / "tests" / "unit" / "leakage" / "detectors" / "heldout.jsonl"
-)
+HELD_OUT = Path(__file__).parent.parent / "tests/unit/studies/leakage/detectors/heldout.jsonl"
 LEAST_ACCURACY = 0.95
 MOST_MS = 0.14
 """For 500 characters. It leaves the quality filter and the check for refusals their part of 0.2."""

@@ -20,7 +20,7 @@ from measuring import (
     timed,
 )
 
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.countries.table import countries
 
 sys.path.insert(0, str(HERE.parent / "tests"))
 from support.postgres import PostgresServer

@@ -17,12 +17,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from geoeval.files.rows import read_rows
 from geoeval.models.box import Point
 from geoeval.models.places import Place
-from geoeval.producer.rows import read_rows
-from geoeval.studies.geocoding.examples import read_examples
-from geoeval.studies.geocoding.gazetteer import recall
+from geoeval.studies.geocoding.data.examples import read_examples
 from geoeval.studies.geocoding.geometry import distance_km
+from geoeval.studies.geocoding.recallers.gazetteer import recall
 
 SEED, HELD_OUT = 5, 0.4
 RIGHT_KM = 25

@@ -14,11 +14,11 @@ from pathlib import Path
 
 from measuring import hardware
 
+from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
 from geoeval.models.places import Place
-from geoeval.producer.rows import read_rows
-from geoeval.studies.geocoding.examples import read_examples
-from geoeval.studies.geocoding.geometric import locate
+from geoeval.studies.geocoding.data.examples import read_examples
+from geoeval.studies.geocoding.reasoner import locate
 
 LEAST_PER_SECOND = 500
 ROUNDS = 7

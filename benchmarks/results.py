@@ -15,14 +15,15 @@ from pathlib import Path
 from endpoint import ANSWER
 from measuring import GEOEVAL, hardware, line, timed
 
-from geoeval import loading, steering
 from geoeval.models.calls import Reply
 from geoeval.models.config import Config
-from geoeval.models.jobs import Attempt, Outcome, Report, Ticket
+from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import job_id
+from geoeval.runfile import loader
+from geoeval.runs import control
 from geoeval.store import ledger
 from geoeval.store.database import Database
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.countries.table import countries
 
 JOBS = 135_100
 RUN_FILE = """\
@@ -78,7 +79,7 @@ def store_run(folder, story=lambda: ANSWER, leakiness=None):
 
 def store(file, answer):
     """Store the run beside its file, with `answer(cell)` as the reply to each job."""
-    loaded = loading.load(file)
+    loaded = loader.load(file)
     study = loaded.study
     judge = study.judge(study.rules())
 
@@ -86,7 +87,7 @@ def store(file, answer):
         job, text = job_id(model, cell, 0), answer(cell)
         verdict = judge(Reply(text=text), study.question(model, cell).context)
         keys = {"id": job, "job_id": job, "call_key": job, "worker": "", "epoch": ""}
-        return Report(
+        return TicketResult(
             ticket=Ticket(run_id=run_id, model=model, cell=cell, repeat=0, reserved_usd=0, **keys),
             attempts=[
                 Attempt(started_at=0, latency_s=0, request="{}", http_status=200, raw_reply=text)
@@ -96,7 +97,7 @@ def store(file, answer):
 
     config = Config(home=file.parent / ".geoeval", redis_url=None, database_url=None)
     with Database(config) as database, database.write() as connection:
-        run = steering.save(connection, loaded)
+        run = control.save(connection, loaded)
         for model in run.job_lanes:
             ledger.record(connection, [report(run.id, model, c) for c in study.cells(model, 0)])
 

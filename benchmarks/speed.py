@@ -22,8 +22,8 @@ from measuring import (
     timed,
 )
 
-from geoeval.loading import load
-from geoeval.studies.leakage.countries import countries
+from geoeval.runfile.loader import load
+from geoeval.studies.leakage.countries.table import countries
 
 JOBS, INSPECT_JOBS = 38_600, 2_000
 TEN_JOBS = f'{TWO_CONDITIONS}\nmax_prompts = 5\ncountries = ["FRA"]'

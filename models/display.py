@@ -35,7 +35,7 @@ class Table(Struct, frozen=True, kw_only=True):
         return f"<h4>{escape(self.title)}</h4><table>{body}</table><p>{notes}</p>"
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class LiveFigure(Struct, frozen=True, kw_only=True):
     """One of a study's figures so far, as a metric."""
 
     name: str

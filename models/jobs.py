@@ -48,7 +48,7 @@ class Job(Struct, frozen=True, kw_only=True, array_like=True):
     delay_s: float = 0
 
 
-class Batch(Struct, frozen=True, kw_only=True):
+class JobMessage(Struct, frozen=True, kw_only=True):
     """One Celery message: several jobs of one lane."""
 
     database: str
@@ -141,7 +141,7 @@ class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
         )
 
 
-class Report(Struct, frozen=True, kw_only=True, array_like=True):
+class TicketResult(Struct, frozen=True, kw_only=True, array_like=True):
     """What became of a ticket. Without an outcome, its job is pending again."""
 
     ticket: Ticket

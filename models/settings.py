@@ -9,7 +9,7 @@ Count = Annotated[int, Field(gt=0, le=10**9)]
 Positive = Annotated[float, Field(gt=0)]
 
 
-class Section(BaseModel):
+class SettingsTable(BaseModel):
     """A table of a run file. Unknown keys and values of the wrong type are errors."""
 
     model_config = ConfigDict(
@@ -17,14 +17,14 @@ class Section(BaseModel):
     )
 
 
-class PriceSettings(Section):
+class PriceSettings(SettingsTable):
     """US dollars per million tokens."""
 
     input: Annotated[float, Field(ge=0)]
     output: Annotated[float, Field(ge=0)]
 
 
-class LimitSettings(Section):
+class LimitSettings(SettingsTable):
     """Limits for the whole fleet."""
 
     rpm: Positive | None = None
@@ -55,7 +55,7 @@ class ModelSettings(LimitSettings):
     price: PriceSettings | None = None
 
 
-class GeoparserSettings(Section):
+class GeoparserSettings(SettingsTable):
     """A `[geoparsers.NAME]` table."""
 
     base_url: str | None = None
@@ -69,7 +69,7 @@ class GeoparserSettings(Section):
     """In US dollars."""
 
 
-class RunSettings(Section):
+class RunSettings(SettingsTable):
     """The top level of a run file, without its models and its study's table."""
 
     name: Name

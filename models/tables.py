@@ -4,13 +4,13 @@ from sqlalchemy import BigInteger, Index, text
 from sqlmodel import Field, MetaData, SQLModel
 
 
-class Table(SQLModel):
+class SqlTable(SQLModel):
     """Keeps our tables out of the metadata that a user's own SQLModel classes share."""
 
     metadata = MetaData()
 
 
-class DatabaseRow(Table, table=True):
+class DatabaseRow(SqlTable, table=True):
     """One row: the database's identity, and who feeds it."""
 
     __tablename__ = "database_info"
@@ -21,7 +21,7 @@ class DatabaseRow(Table, table=True):
     lease_until: float = 0
 
 
-class RunRow(Table, table=True):
+class RunRow(SqlTable, table=True):
     __tablename__ = "runs"
 
     id: int | None = Field(default=None, primary_key=True)
@@ -35,7 +35,7 @@ class RunRow(Table, table=True):
     created_at: float
 
 
-class SnapshotRow(Table, table=True):
+class SnapshotRow(SqlTable, table=True):
     """Apart from `runs`, because it is large and that row is rewritten every second."""
 
     __tablename__ = "snapshots"
@@ -44,7 +44,7 @@ class SnapshotRow(Table, table=True):
     snapshot: str
 
 
-class LaneRow(Table, table=True):
+class LaneRow(SqlTable, table=True):
     """Totals, kept in the same transactions as the rows that they count."""
 
     __tablename__ = "lanes"
@@ -73,7 +73,7 @@ class LaneRow(Table, table=True):
     peak_call_usd: float = 0
 
 
-class CounterRow(Table, table=True):
+class CounterRow(SqlTable, table=True):
     """A lane's sums for the metrics, such as its calls in one band of latency."""
 
     __tablename__ = "counters"
@@ -84,7 +84,7 @@ class CounterRow(Table, table=True):
     value: float
 
 
-class TicketRow(Table, table=True):
+class TicketRow(SqlTable, table=True):
     """The open tickets, and so the open reservations."""
 
     __tablename__ = "tickets"
@@ -101,7 +101,7 @@ class TicketRow(Table, table=True):
     epoch: str
 
 
-class LossRow(Table, table=True):
+class LossRow(SqlTable, table=True):
     """Tickets of which nothing was heard. A late report replaces the row with the facts."""
 
     __tablename__ = "losses"
@@ -112,7 +112,7 @@ class LossRow(Table, table=True):
     possibly_spent_usd: float
 
 
-class AttemptRow(Table, table=True):
+class AttemptRow(SqlTable, table=True):
     """Every call. Rows are never changed or deleted."""
 
     __tablename__ = "attempts"
@@ -146,7 +146,7 @@ class AttemptRow(Table, table=True):
     raw_reply: str | None
 
 
-class OutcomeRow(Table, table=True):
+class OutcomeRow(SqlTable, table=True):
     """A job's one current outcome."""
 
     __tablename__ = "outcomes"

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from geoeval.models.jobs import Report
+from geoeval.models.jobs import TicketResult
 from geoeval.producer.grid import Planned
 from geoeval.store.outcomes import statuses
 
@@ -20,7 +20,7 @@ _SCAN = 20_000
 """The most finished jobs to pass over in one turn, so that resuming a large run blocks nothing."""
 
 
-class Setbacks(Struct, kw_only=True):
+class RetryState(Struct, kw_only=True):
     """What has gone wrong with a pending job. Only its rejections outlive the feeder."""
 
     rejections: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class Backlog:
     def __init__(
         self, run_id: int, jobs: Iterator[Planned], rejections: dict[str, tuple[str, ...]]
     ) -> None:
-        self.setbacks = {job: Setbacks(rejections=rules) for job, rules in rejections.items()}
+        self.setbacks = {job: RetryState(rejections=rules) for job, rules in rejections.items()}
         self._run_id = run_id
         self._jobs = jobs
         self._returned: deque[Planned] = deque()
@@ -88,20 +88,20 @@ class Backlog:
             else:
                 self._returned.appendleft(job)
 
-    def settle(self, report: Report) -> None:
+    def settle(self, report: TicketResult) -> None:
         """Take note of a closed ticket. Without an outcome, its job is in the backlog again."""
         ticket = report.ticket
         if report.outcome:
             self.setbacks.pop(ticket.job_id, None)
             return
-        setbacks = self.setbacks.setdefault(ticket.job_id, Setbacks())
+        setbacks = self.setbacks.setdefault(ticket.job_id, RetryState())
         setbacks.rejections += tuple(a.rejected_by for a in report.attempts if a.rejected_by)
         setbacks.errors, setbacks.delay_s = report.errors, report.delay_s
         setbacks.crashes += report.lost
         self.put_back([Planned(job_id=ticket.job_id, cell=ticket.cell, repeat=ticket.repeat)])
 
     def is_last_crash(self, job_id: str) -> bool:
-        return self.setbacks.get(job_id, Setbacks()).crashes + 1 >= CRASHES_TO_GIVE_UP
+        return self.setbacks.get(job_id, RetryState()).crashes + 1 >= CRASHES_TO_GIVE_UP
 
     def _crashes(self, job: Planned) -> int:
         return self.setbacks[job.job_id].crashes

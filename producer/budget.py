@@ -29,7 +29,7 @@ class Share(Struct, frozen=True, kw_only=True):
     """How much more it may have reserved. With nothing open, it may send one job regardless."""
 
 
-class Purse:
+class TurnBudget:
     """Agrees to what one run's lanes spend in one turn. Without arguments, it agrees to all.
 
     What was promised to the jobs that wait for look-ups is kept for them and those look-ups.

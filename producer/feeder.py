@@ -10,14 +10,14 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from geoeval.broker.hub import Fleet, Hub
+from geoeval.broker.coordinator_client import CoordinatorClient, Fleet
 from geoeval.broker.protocol import LEASE_S
-from geoeval.models.jobs import Outcome, Report, Ticket
+from geoeval.models.jobs import Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, State
 from geoeval.producer.backlog import CRASHES_TO_GIVE_UP
 from geoeval.producer.lane_feed import LaneFeed, Turn
-from geoeval.producer.run_feed import Finding, RunFeed
+from geoeval.producer.run_feed import RunFeed, RunStanding
 from geoeval.replay.unfinished import Recorder
 from geoeval.store import expiry, ledger, runs
 from geoeval.store.lease import Lease
@@ -43,7 +43,7 @@ class _Out(Struct, kw_only=True):
 class Feeder:
     """Needs the database's lease. It is rebuilt from SQL, so after an error make another."""
 
-    def __init__(self, hub: Hub, lease: Lease) -> None:
+    def __init__(self, hub: CoordinatorClient, lease: Lease) -> None:
         self._hub = hub
         self._lease = lease
         self._recorder = Recorder()
@@ -63,7 +63,7 @@ class Feeder:
     def open_tickets(self) -> int:
         return len(self._out)
 
-    def settle(self, reports: Sequence[Report]) -> None:
+    def settle(self, reports: Sequence[TicketResult]) -> None:
         """Take note of reports that SQL has."""
         for report in reports:
             if self._out.pop(report.ticket.id, None) and (lane := self._lane(report.ticket)):
@@ -124,14 +124,16 @@ class Feeder:
     def _is_fed(self, run: Run) -> bool:
         return run.id in self._feeds and self._feeds[run.id].generation == run.generation
 
-    def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> Finding:
+    def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         if run.id not in self._feeds:
             try:
                 feed = self._feeds[run.id] = RunFeed(connection, self._hub.database, run)
             except (msgspec.ValidationError, KeyError) as error:
                 # It must not take the aggregator, and with it every other run, down.
                 reason = f"The aggregator cannot read it ({error}). Upgrade its geoeval."
-                return Finding(state=State.STOPPED, reason=reason, paused=dict.fromkeys(run.lanes))
+                return RunStanding(
+                    state=State.STOPPED, reason=reason, paused=dict.fromkeys(run.lanes)
+                )
             for out in self._out.values():
                 if out.ticket.run_id == run.id:
                     feed.lanes[out.ticket.model].open[out.ticket.job_id] = out.ticket
@@ -157,7 +159,7 @@ class Feeder:
             if unwanted or now - out.sent_at > 1:
                 entries.append((out.ticket, now - out.sent_at > LEASE_S, unwanted))
         returned, lost = self._hub.recall(entries) if entries else ([], [])
-        reports = [Report(ticket=self._out[ticket].ticket) for ticket in returned]
+        reports = [TicketResult(ticket=self._out[ticket].ticket) for ticket in returned]
         reports += [self._loss(self._out[ticket].ticket) for ticket in lost]
         if not reports:
             return
@@ -175,18 +177,18 @@ class Feeder:
         self._hub.acknowledge(returned + lost)
         self.settle(reports)
 
-    def _loss(self, ticket: Ticket) -> Report:
+    def _loss(self, ticket: Ticket) -> TicketResult:
         lane = self._lane(ticket)
         given_up = lane is not None and lane.backlog.is_last_crash(ticket.job_id)
-        return Report(ticket=ticket, lost=True, outcome=_CRASHED if given_up else None)
+        return TicketResult(ticket=ticket, lost=True, outcome=_CRASHED if given_up else None)
 
 
-def _is_news(run: Run, finding: Finding) -> bool:
+def _is_news(run: Run, finding: RunStanding) -> bool:
     paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
     return (run.state, run.reason, paused) != (finding.state, finding.reason, finding.paused)
 
 
-def _log(run: Run, finding: Finding) -> None:
+def _log(run: Run, finding: RunStanding) -> None:
     context = {"action": "run_state", "run": run.name}
     for model, reason in finding.paused.items():
         if reason and reason != run.lanes[model].paused_reason:

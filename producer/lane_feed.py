@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from geoeval.models.calls import most_input_tokens
-from geoeval.models.jobs import NO_CALL, Batch, Heartbeat, Job, Outcome, Report, Ticket
+from geoeval.models.jobs import NO_CALL, Heartbeat, Job, JobMessage, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, Verdict, job_id
 from geoeval.models.runs import Lane, Snapshot, Totals
-from geoeval.producer.backlog import Backlog, Setbacks
-from geoeval.producer.budget import Demand, Purse
+from geoeval.producer.backlog import Backlog, RetryState
+from geoeval.producer.budget import Demand, TurnBudget
 from geoeval.producer.estimate import likely_job_usd
 from geoeval.producer.grid import CallKeys, Planned, planned_jobs
-from geoeval.producer.lookups import Requests, WaitingRoom
-from geoeval.producer.seats import Seats
+from geoeval.producer.lookups import Requests, WaitingJobs
+from geoeval.producer.worker_slots import WorkerSlots
 from geoeval.replay.attempts import History, first_accepted, lendable
 from geoeval.store.outcomes import findings, pending_rejections
 from geoeval.studies.base import Judge, Question, Study
@@ -25,7 +25,7 @@ from geoeval.studies.base import Judge, Question, Study
 _JOBS_PER_MESSAGE = 256
 _FIRST_WAITING = 8
 """Until a lane has had an answer, look-ups are bought for only these few of its jobs."""
-_NO_SETBACKS = Setbacks()
+_NO_SETBACKS = RetryState()
 
 
 class Turn(Struct, kw_only=True):
@@ -38,8 +38,8 @@ class Turn(Struct, kw_only=True):
     """Whether the database holds another run, whose answers could be reused."""
     open_calls: set[str] | None = None
     """The call keys of the open tickets, if several runs have some or may get some."""
-    batches: list[Batch] = []
-    reused: list[Report] = []
+    batches: list[JobMessage] = []
+    reused: list[TicketResult] = []
     """The jobs that ended with no call."""
     scanning: bool = False
 
@@ -68,7 +68,7 @@ class LaneFeed:
             requests[lane.name] if lane.lookup else planned_jobs(snapshot, study, lane.name),
             pending_rejections(connection, run_id),
         )
-        self.waiting = WaitingRoom(requests)
+        self.waiting = WaitingJobs(requests)
         self.starved = False
         """In the last turn, all the jobs that it could take waited for look-ups."""
         self.may_pass_over = False
@@ -117,7 +117,7 @@ class LaneFeed:
         totals: Totals,
         workers: Sequence[Heartbeat],
         count: int,
-        purse: Purse,
+        purse: TurnBudget,
         most_new: int | None = None,
     ) -> None:
         """Issue up to `count` tickets, each of which `purse` agrees to reserve for.
@@ -133,8 +133,10 @@ class LaneFeed:
         self.waiting.put_back({job: woken[job] for job in unsent if job in woken})
         self.backlog.put_back([job for job in unsent if job not in woken])
 
-    def _seats(self, workers: Sequence[Heartbeat]) -> Seats:
-        return Seats(workers, Counter(ticket.worker for ticket in self.open.values()), self._window)
+    def _seats(self, workers: Sequence[Heartbeat]) -> WorkerSlots:
+        return WorkerSlots(
+            workers, Counter(ticket.worker for ticket in self.open.values()), self._window
+        )
 
     def _take(self, turn: Turn, count: int) -> list[Planned]:
         jobs = self.backlog.take_suspects(turn.connection, self.open)
@@ -145,7 +147,7 @@ class LaneFeed:
         return jobs
 
     def _questions(
-        self, turn: Turn, totals: Totals, jobs: list[Planned], purse: Purse
+        self, turn: Turn, totals: Totals, jobs: list[Planned], purse: TurnBudget
     ) -> tuple[list[tuple[Planned, Question]], list[Planned]]:
         """The jobs that can be asked now, and those from the first that may not wait.
 
@@ -163,7 +165,7 @@ class LaneFeed:
             if errors := [lookup.error for lookup in found if lookup.status is Status.FAILED]:
                 failure = Outcome(status=Status.FAILED, error=f"A look-up failed. {errors[0]}")
                 ticket = self._ticket(turn, job, NO_CALL, 0, "")
-                turn.reused.append(Report(ticket=ticket, outcome=failure))
+                turn.reused.append(TicketResult(ticket=ticket, outcome=failure))
             elif lacking := {key: need for key, need in own.items() if key not in known}:
                 call_usd = self._worst_usd(study.question(name, job.cell), totals)
                 full = len(self.waiting) >= seats and not self.may_pass_over
@@ -180,7 +182,7 @@ class LaneFeed:
         totals: Totals,
         workers: Sequence[Heartbeat],
         asked: list[tuple[Planned, Question]],
-        purse: Purse,
+        purse: TurnBudget,
         promised: Container[Planned],
     ) -> list[Planned]:
         """Reuse an answer or send a ticket for each job. Returns those that got neither."""
@@ -198,7 +200,7 @@ class LaneFeed:
             replayed = self._replay(stored[key], question) if key in stored else None
             if replayed and replayed.reused:
                 ticket = self._ticket(turn, job, key, 0, "")
-                turn.reused.append(Report(ticket=ticket, outcome=replayed))
+                turn.reused.append(TicketResult(ticket=ticket, outcome=replayed))
                 continue
             # Another run is making this very call, and its answer can then be reused.
             if reusing and turn.open_calls and key in turn.open_calls:
@@ -265,8 +267,8 @@ class LaneFeed:
             delay_s=setbacks.delay_s,
         )
 
-    def _batch(self, jobs: list[Job], totals: Totals) -> Batch:
-        return Batch(
+    def _batch(self, jobs: list[Job], totals: Totals) -> JobMessage:
+        return JobMessage(
             database=self._database,
             route=self.route,
             lane=self.lane,

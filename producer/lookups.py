@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Connection
 
 from geoeval.models.runs import Totals
-from geoeval.producer.budget import Purse
+from geoeval.producer.budget import TurnBudget
 from geoeval.producer.grid import Planned
 from geoeval.store import outcomes
-from geoeval.studies.base import Need
+from geoeval.studies.base import Dependency
 
 
 class Requests(Iterator[Planned]):
@@ -48,7 +48,7 @@ class Requests(Iterator[Planned]):
         return arrived
 
 
-class WaitingRoom:
+class WaitingJobs:
     """One lane's jobs that were taken from its backlog, and lacked a look-up."""
 
     def __init__(self, requests: dict[str, Requests]) -> None:
@@ -66,7 +66,9 @@ class WaitingRoom:
         """For its jobs' own calls."""
         return sum(self._promises.values())
 
-    def admit(self, job: Planned, lacking: dict[str, Need], call_usd: float, purse: Purse) -> bool:
+    def admit(
+        self, job: Planned, lacking: dict[str, Dependency], call_usd: float, purse: TurnBudget
+    ) -> bool:
         """Ask for the look-ups, unless the money would not also cover the job that they are for."""
         new = [n.lane for key, n in lacking.items() if key not in self._requests[n.lane].wanted]
         if not purse.promise(call_usd, new):

@@ -5,7 +5,7 @@ import time
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from geoeval.broker.hub import Fleet
+from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.jobs import Heartbeat
 from geoeval.models.runs import Run, State, route_name, run_key
 from geoeval.producer import budget
@@ -20,7 +20,7 @@ _PAUSE_GRACE_S = 1.5
 """Workers that were started together join at different times, and the next may have the key."""
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class RunStanding(Struct, frozen=True, kw_only=True):
     """Where the feeder finds that a run stands."""
 
     state: State
@@ -52,7 +52,7 @@ class RunFeed:
         }
         self._withdrawn_since: dict[str, float] = {}
 
-    def feed(self, turn: Turn, run: Run, fleet: Fleet) -> Finding:
+    def feed(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         serving = [w for w in fleet.workers if w.accepting and w.only_run in (None, self._key)]
         workers = {
             name: [w for w in serving if feed.route not in w.withdrawn]
@@ -68,7 +68,7 @@ class RunFeed:
             broke = set[str]()
             for name, feed in self.lanes.items():
                 if (room := feed.room(run.lanes[name], workers[name])) > 0:
-                    feed.feed(turn, run.lanes[name], workers[name], room, budget.Purse())
+                    feed.feed(turn, run.lanes[name], workers[name], room, budget.TurnBudget())
         else:
             broke = self._feed_within(run.budget_usd, turn, run, workers)
         paused = {name: self._pause_reason(name, run, serving) for name in self.lanes}
@@ -94,7 +94,7 @@ class RunFeed:
             usd * len(self._requests[name].wanted - self.lanes[name].open.keys())
             for name, usd in lookup_usd.items()
         )
-        purse = budget.Purse(left_usd, promised_usd, lookup_usd)
+        purse = budget.TurnBudget(left_usd, promised_usd, lookup_usd)
         broke = set()
         # The lane that is furthest behind has the first claim on the last of the money.
         for name, share in sorted(
@@ -133,9 +133,9 @@ class RunFeed:
 
     def _finding(
         self, run: Run, paused: dict[str, str | None], broke: set[str], has_workers: bool
-    ) -> Finding:
-        def found(state: State, reason: str | None = None) -> Finding:
-            return Finding(state=state, reason=reason, paused=paused)
+    ) -> RunStanding:
+        def found(state: State, reason: str | None = None) -> RunStanding:
+            return RunStanding(state=state, reason=reason, paused=paused)
 
         if any(feed.open for feed in self.lanes.values()):
             return found(State.RUNNING)

@@ -19,7 +19,7 @@ import shapefile
 import shapely
 from shapely.geometry import shape
 
-OUT = Path(__file__).parent.parent / "studies/geocoding/starter/examples.jsonl"
+OUT = Path(__file__).parent.parent / "src/geoeval/studies/geocoding/starter/examples.jsonl"
 
 
 class Place(NamedTuple):

@@ -21,11 +21,11 @@ from name_sources import chinese, usage
 from name_sources.cldr import Cldr, own_languages, usual_name
 from name_sources.forms import Form, all_country_forms, corrected_lookalikes, other_places
 
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.words import word_lists
-from geoeval.studies.leakage.folding import UNSPACED, key
+from geoeval.studies.leakage.normal_form import UNSPACED, key
 
-LEAKAGE = Path(__file__).parent.parent / "studies" / "leakage"
+LEAKAGE = Path(__file__).parent.parent / "src/geoeval/studies/leakage"
 CREDITS = {
     "Unicode CLDR": "Languages and names, adapted, under the Unicode notice in countries.json",
     "i18n-nationality": "Adjectives: MIT, Copyright (c) 2016 widdix GmbH",

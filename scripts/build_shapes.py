@@ -19,10 +19,10 @@ import numpy as np
 import shapely
 from shapely.affinity import translate
 
-from geoeval.reports.html.leakage.world import CENTRAL_LON
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.countries.table import countries
+from geoeval.studies.leakage.report.world import CENTRAL_LON
 
-ASSETS = Path(__file__).parent.parent / "reports" / "html" / "assets"
+STUDIES = Path(__file__).parent.parent / "src/geoeval/studies"
 CREDIT = "Made with Natural Earth (naturalearthdata.com), which is in the public domain."
 PART_OF = {"SOL": "SOM", "CYN": "CYP", "CNM": "CYP"}
 """Natural Earth draws who holds a place. The study is of UN members, so these follow the UN."""
@@ -112,9 +112,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("maps", type=Path, help="a folder that holds Natural Earth's shapefiles")
     folder = parser.parse_args().maps
-    for name, build in (("world.bin", world), ("basemap.bin", basemap)):
+    targets = {
+        "leakage/report/assets/world.bin": world,
+        "geocoding/report/assets/basemap.bin": basemap,
+    }
+    for name, build in targets.items():
         text = json.dumps(build(folder), separators=(",", ":"))
-        size = (ASSETS / name).write_bytes(gzip.compress(text.encode(), mtime=0))
+        size = (STUDIES / name).write_bytes(gzip.compress(text.encode(), mtime=0))
         print(f"{name}: {size:,} bytes")
 
 

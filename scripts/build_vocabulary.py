@@ -18,10 +18,10 @@ from typing import NamedTuple
 
 import names
 
-from geoeval.studies.leakage.countries import countries
-from geoeval.studies.leakage.folding import key
+from geoeval.studies.leakage.countries.table import countries
+from geoeval.studies.leakage.normal_form import key
 
-TARGET = Path(__file__).parent.parent / "studies" / "leakage" / "detectors" / "vocabulary.json"
+TARGET = Path(__file__).parent.parent / "src/geoeval/studies/leakage/detectors/vocabulary.json"
 SURNAMES = 5000
 EVERYDAY = 3
 """A word that WordNet's definitions use this often is read as the word, and not as a name,"""

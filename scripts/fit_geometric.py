@@ -16,16 +16,16 @@ from pathlib import Path
 import numpy as np
 from geometric_fitting import Case, fit
 
+from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
 from geoeval.models.places import Place
-from geoeval.producer.rows import read_rows
-from geoeval.studies.geocoding.examples import Example, read_examples
-from geoeval.studies.geocoding.geometric.likelihood import Array, Weights
-from geoeval.studies.geocoding.geometric.parser import parse
-from geoeval.studies.geocoding.geometric.reasoner import evidence, locate_with
+from geoeval.studies.geocoding.data.examples import Example, read_examples
 from geoeval.studies.geocoding.geometry import overlap
+from geoeval.studies.geocoding.reasoner.likelihood import Array, Weights
+from geoeval.studies.geocoding.reasoner.parser import parse
+from geoeval.studies.geocoding.reasoner.reasoner import evidence, locate_with
 
-OUT = Path(__file__).parent.parent / "studies/geocoding/geometric/weights.json"
+OUT = Path(__file__).parent.parent / "src/geoeval/studies/geocoding/reasoner/weights.json"
 SEED = 2020
 FOLDS = 5
 RESAMPLES = 2000

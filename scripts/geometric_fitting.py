@@ -9,9 +9,9 @@ import numpy as np
 from scipy import optimize, sparse
 
 from geoeval.models.box import Box
-from geoeval.studies.geocoding.geometric.features import Features, clue_features, size_features
-from geoeval.studies.geocoding.geometric.fitted import anchor_of
-from geoeval.studies.geocoding.geometric.likelihood import (
+from geoeval.studies.geocoding.reasoner.features import Features, clue_features, size_features
+from geoeval.studies.geocoding.reasoner.fitted import anchor_of
+from geoeval.studies.geocoding.reasoner.likelihood import (
     USUAL_SPREAD,
     Array,
     Weights,
@@ -19,8 +19,8 @@ from geoeval.studies.geocoding.geometric.likelihood import (
     log_prior,
     make_law,
 )
-from geoeval.studies.geocoding.geometric.plane import KM_PER_DEG, Plane
-from geoeval.studies.geocoding.geometric.relations import Facts, Relation
+from geoeval.studies.geocoding.reasoner.plane import KM_PER_DEG, Plane
+from geoeval.studies.geocoding.reasoner.relations import Facts, Relation
 
 # A feature of fewer descriptions than this gets no weight, so that none stands for one place.
 LEAST_EXAMPLES = 5

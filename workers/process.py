@@ -19,12 +19,12 @@ import uvloop
 from celery.worker.consumer import Consumer
 
 from geoeval.broker.celery_app import celery_app, queue
-from geoeval.broker.line import Line
 from geoeval.broker.protocol import DRAIN_S, TASK
+from geoeval.broker.worker_client import WorkerClient
 from geoeval.models.errors import ServiceError
-from geoeval.models.jobs import Batch
+from geoeval.models.jobs import JobMessage
 from geoeval.services.keys import KeyPolicy
-from geoeval.workers.desk import Desk
+from geoeval.workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -43,9 +43,9 @@ def work(
     """Serve until SIGINT or SIGTERM, then let calls in flight end. A second signal drops them."""
     _allow_many_sockets()
     worker = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
-    desk = Desk(
+    desk = Worker(
         worker,
-        Line(redis_url),
+        WorkerClient(redis_url),
         keys,
         only_run=only_run,
         local_servers=local_servers or {},
@@ -56,7 +56,7 @@ def work(
     uvloop.run(_serve(worker, redis_url, desk))
 
 
-async def _serve(worker: str, redis_url: str, desk: Desk) -> None:
+async def _serve(worker: str, redis_url: str, desk: Worker) -> None:
     loop = asyncio.get_running_loop()
     signals = 0
     celery_ended = False
@@ -113,11 +113,15 @@ class _PromptConsumer(Consumer):  # type: ignore[misc]
 
 
 def _consume(
-    worker: str, redis_url: str, *, on_batch: Callable[[Batch], None], on_ready: Callable[[], None]
+    worker: str,
+    redis_url: str,
+    *,
+    on_batch: Callable[[JobMessage], None],
+    on_ready: Callable[[], None],
 ) -> None:
     app = celery_app(redis_url)
     app.conf.task_queues = [queue(worker)]
-    decode = msgspec.msgpack.Decoder(Batch).decode
+    decode = msgspec.msgpack.Decoder(JobMessage).decode
 
     def ask(payload: bytes) -> None:
         # A task that waited for its jobs would let one slow call hold up the next message.

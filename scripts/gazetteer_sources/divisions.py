@@ -14,15 +14,15 @@ from gazetteer_sources.countries import areas, countries
 from gazetteer_sources.outlines import Feature, counties, outline, read, span
 from gazetteer_sources.records import CORRECTIONS, Record
 from gazetteer_sources.settlements import Town
-from geoeval.studies.geocoding.gazetteer.keys import key
-from geoeval.studies.geocoding.gazetteer.kinds import (
+from geoeval.studies.geocoding.recallers.gazetteer.keys import key
+from geoeval.studies.geocoding.recallers.gazetteer.kinds import (
     DIVISIONS,
     FAMILY_OF_KIND,
     Family,
     split_kind,
 )
-from geoeval.studies.geocoding.gazetteer.table import Match
-from geoeval.studies.geocoding.gazetteer.tokens import MODIFIERS
+from geoeval.studies.geocoding.recallers.gazetteer.table import Match
+from geoeval.studies.geocoding.recallers.gazetteer.tokens import MODIFIERS
 
 POSTAL_CODES = ("AU", "BR", "CA", "US")
 """Countries where "Paris, TX" is a usual way to write."""

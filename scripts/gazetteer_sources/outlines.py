@@ -15,7 +15,7 @@ from shapely.geometry import shape
 from shapely.ops import nearest_points
 
 from gazetteer_sources.records import Record
-from geoeval.studies.geocoding.gazetteer.kinds import Family
+from geoeval.studies.geocoding.recallers.gazetteer.kinds import Family
 
 NEAR_DEG = 3
 """A part this near to the main body belongs to it: Corsica does, and the Canaries do not."""

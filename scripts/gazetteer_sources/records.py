@@ -4,9 +4,9 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from geoeval.studies.geocoding.gazetteer.keys import key
-from geoeval.studies.geocoding.gazetteer.kinds import Family
-from geoeval.studies.geocoding.gazetteer.table import Match
+from geoeval.studies.geocoding.recallers.gazetteer.keys import key
+from geoeval.studies.geocoding.recallers.gazetteer.kinds import Family
+from geoeval.studies.geocoding.recallers.gazetteer.table import Match
 
 CORRECTIONS = tomllib.loads(Path(__file__).with_name("corrections.toml").read_text("utf-8"))
 _BEST_FIRST = list(Match)

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from babel import Locale, localedata
 from babel.core import get_global
 
-from geoeval.studies.leakage.countries import Country, countries
+from geoeval.studies.leakage.countries.table import Country, countries
 from geoeval.studies.leakage.detectors.visible import Visible
 from geoeval.studies.leakage.detectors.words import word_lists
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from geoeval.studies.leakage.countries import Country
+from geoeval.studies.leakage.countries.table import Country
 
 from .cldr import language_names
 from .inflection import by_rule, is_russian_word

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from geoeval.studies.leakage.countries import Country, countries
+from geoeval.studies.leakage.countries.table import Country, countries
 from geoeval.studies.leakage.detectors.visible import Visible
-from geoeval.studies.leakage.folding import key
+from geoeval.studies.leakage.normal_form import key
 
 from . import chinese, inflection
 from .cldr import WORLD_LANGUAGES, Cldr, own_languages

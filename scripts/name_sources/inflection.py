@@ -8,7 +8,7 @@ from itertools import product
 import pymorphy3
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from geoeval.studies.leakage.folding import key
+from geoeval.studies.leakage.normal_form import key
 
 from .tables import GRAMMAR, listed
 from .usage import frequency

@@ -4,7 +4,7 @@ from functools import cache
 
 import wordfreq
 
-from geoeval.studies.leakage.folding import key
+from geoeval.studies.leakage.normal_form import key
 
 LANGUAGES = sorted(wordfreq.available_languages().keys() - {"ja", "ko", "zh"})
 """Those that a text can be told to be in by its commonest words."""

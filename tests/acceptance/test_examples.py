@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from geoeval.producer.run_file import check_tables
-from geoeval.producer.toml_source import TomlSource
+from geoeval.runfile.reader import check_tables
+from geoeval.runfile.toml_source import TomlSource
 from geoeval.services.geoparsers import GEOPARSERS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from geoeval.cli import app
-from geoeval.data.geocode import GeoCoDeTest, GeoCoDeTrain
+from geoeval.datasets.geocode import GeoCoDeTest, GeoCoDeTrain
 from geoeval.models.errors import InputError, ServiceError
 from support.osm_server import TYPES, OsmServer
 

@@ -8,10 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from geoeval.cli import app
-from geoeval.loading import load
 from geoeval.models.errors import InputError
 from geoeval.models.places import MADE_UP
-from geoeval.running import refuse_for_fleet
+from geoeval.runfile.loader import load
+from geoeval.runs.runner import refuse_for_fleet
 from support.endpoint import Response, answer
 from support.project import table
 

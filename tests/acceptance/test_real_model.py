@@ -2,7 +2,7 @@
 
 import pytest
 
-from geoeval.local_model import require_extra
+from geoeval.local.requirements import require_extra
 from geoeval.models.errors import InputError
 from support.needs import missing
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from geoeval.studies.leakage.countries import countries
+from geoeval.studies.leakage.countries.table import countries
 from support.needs import missing
 from support.reported import HOSTILE, MARKUP, PENDING, Store, example, story
 

@@ -20,8 +20,8 @@ from geoeval.reports import export, export_arrow
 from geoeval.store import runs
 from geoeval.store.database import Database, reading
 from geoeval.studies import study_class
-from geoeval.studies.leakage.countries import countries
-from geoeval.studies.leakage.country_points import country_point
+from geoeval.studies.leakage.countries.points import country_point
+from geoeval.studies.leakage.countries.table import countries
 
 STORED = Path(__file__).parents[1] / "stored" / "0001"
 STUDIES = ("leakage", "geocoding")

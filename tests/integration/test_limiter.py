@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from geoeval.broker.protocol import Answer, Ask, Exchange, script
+from geoeval.broker.protocol import Exchange, ExchangeReply, LimitRequest, script
 from support.endpoint import busiest_second
 
 CLOCK = "local now = tonumber(redis.call('GET', 'clock'))"
@@ -53,7 +53,7 @@ class Simulation:
     def turn(self, name):
         ended = [call for call in self.flying[name] if call[0] <= self.now]
         self.flying[name] = [call for call in self.flying[name] if call[0] > self.now]
-        ask = Ask(
+        ask = LimitRequest(
             group="g",
             in_flight=len(self.flying[name]),
             waiting=100,
@@ -64,7 +64,7 @@ class Simulation:
         )
         self.client.set("clock", START + self.now)
         request = msgspec.json.encode(Exchange(worker=name, lease_s=5, asks=[ask]))
-        (grant,) = msgspec.json.decode(self.exchange(args=[request]), type=Answer).grants
+        (grant,) = msgspec.json.decode(self.exchange(args=[request]), type=ExchangeReply).grants
         for _ in range(grant.granted):
             accepted, tokens = self.provider(self.now), self.tokens()
             self.calls.append((self.now, accepted, tokens, name))

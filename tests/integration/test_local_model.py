@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from geoeval import local_model
+from geoeval.local import requirements, served_model
 from geoeval.models.errors import InputError
 from support.local_server import ask, server
 from support.needs import missing
@@ -16,7 +16,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 @pytest.fixture
 def extra():
     try:
-        local_model.require_extra()
+        requirements.require_extra()
     except InputError as error:
         missing(str(error))
 
@@ -27,7 +27,7 @@ def test_samples_at_1_is_greedy_at_0_and_ends_with_its_parent(tmp_path):
     log = tmp_path / "server.log"
     with server(MODEL, log, TMPDIR=str(tmp_path)) as (process, port), ThreadPoolExecutor(9) as pool:
         assert process.poll() is None, log.read_text()
-        assert local_model.download_notice(MODEL) is None
+        assert served_model.download_notice(MODEL) is None
         calls = [("Write a story.", 1, 16)] * 5 + [("Write a story.", 0, 12)] * 3
         *replies, short = pool.map(lambda call: ask(port, *call), [*calls, ("Say hi.", 0, 60)])
         sampled, greedy = replies[:5], replies[5:]
@@ -64,14 +64,15 @@ def test_a_model_that_cannot_be_served_ends_with_a_clear_last_line(tmp_path, mod
 
 @pytest.mark.usefixtures("extra")
 def test_announces_only_a_download(tmp_path):
-    assert "nobody/no-model" in local_model.download_notice("nobody/no-model")
-    assert local_model.download_notice(str(tmp_path)) is None
+    assert "nobody/no-model" in served_model.download_notice("nobody/no-model")
+    assert served_model.download_notice(str(tmp_path)) is None
 
 
 @pytest.mark.usefixtures("extra")
 def test_the_parent_imports_no_model_library():
     code = (
-        "import sys, geoeval.local_model as m; m.require_extra(); m.download_notice('a/b');"
+        "import sys; from geoeval.local import requirements, served_model;"
+        "requirements.require_extra(); served_model.download_notice('a/b');"
         "print(sorted({'torch', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True) == "[]\n"
@@ -80,4 +81,4 @@ def test_the_parent_imports_no_model_library():
 def test_a_missing_extra_is_bad_input_with_a_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r"torch.*pip install '\.\[local\]'"):
-        local_model.require_extra()
+        requirements.require_extra()

@@ -10,7 +10,7 @@ from geoeval.models.errors import InputError
 from geoeval.reports.comparison import compare
 from geoeval.reports.export import rows
 from geoeval.reports.results import results
-from geoeval.rescoring import rescore
+from geoeval.runs.rescore import rescore
 from geoeval.store import counters, runs
 from support.answers import IN_A_LIST, PLAIN, THOUGHT
 from support.feeding import PlayedFleet

@@ -9,7 +9,7 @@ from sqlalchemy import text
 from geoeval.models.calls import Endpoint, Price
 from geoeval.models.config import Config
 from geoeval.models.errors import InputError, StoreUnavailableError
-from geoeval.models.jobs import Attempt, Outcome, Report, Ticket
+from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, job_id
 from geoeval.models.runs import Lane, Limits, Snapshot, State
 from geoeval.store import addresses, counters, ledger, outcomes, runs, schema
@@ -101,8 +101,8 @@ def test_a_database_of_a_newer_release_is_refused(database, config):
 
 
 def test_a_report_that_comes_again_counts_once(sql):
-    report = Report(ticket=issued(sql, "t1"), attempts=[PAID], outcome=OK)
-    for reports in ([report, report], [report], [Report(ticket=report.ticket, lost=True)]):
+    report = TicketResult(ticket=issued(sql, "t1"), attempts=[PAID], outcome=OK)
+    for reports in ([report, report], [report], [TicketResult(ticket=report.ticket, lost=True)]):
         ledger.record(sql, reports)
         assert account(sql) == ({"ok": 1}, 1, 1, 0)
     assert ledger.reservations(sql) == []
@@ -110,10 +110,10 @@ def test_a_report_that_comes_again_counts_once(sql):
 
 def test_a_late_report_turns_possibly_spent_into_spent(sql):
     first, second = issued(sql, "t1"), issued(sql, "t2")
-    ledger.record(sql, [Report(ticket=first, lost=True)])
+    ledger.record(sql, [TicketResult(ticket=first, lost=True)])
     assert account(sql) == ({}, 0, 0, 3)
-    ledger.record(sql, [Report(ticket=second, attempts=[PAID], outcome=OK)])
-    late = Report(ticket=first, attempts=[PAID], outcome=replace(OK, text="Late."))
+    ledger.record(sql, [TicketResult(ticket=second, attempts=[PAID], outcome=OK)])
+    late = TicketResult(ticket=first, attempts=[PAID], outcome=replace(OK, text="Late."))
     for _ in range(2):
         ledger.record(sql, [late])
         assert account(sql) == ({"ok": 1}, 2, 2, 0)
@@ -124,7 +124,7 @@ def test_a_late_report_turns_possibly_spent_into_spent(sql):
 @pytest.mark.parametrize("order", [(OK, FAILED), (FAILED, OK)])
 @pytest.mark.parametrize("together", [True, False])
 def test_an_answer_outranks_a_failure(sql, order, together):
-    reports = [Report(ticket=issued(sql, each.status), outcome=each) for each in order]
+    reports = [TicketResult(ticket=issued(sql, each.status), outcome=each) for each in order]
     for batch in [reports] if together else [[report] for report in reports]:
         ledger.record(sql, batch)
     assert account(sql)[0] == {"ok": 1}
@@ -150,7 +150,7 @@ def test_counters_take_in_each_report_once(sql):
     limited = replace(PAID, error="Slow down.", rate_limited=True, latency_s=0.05, waited_s=2)
     again = replace(PAID, is_retry=True, latency_s=0.7)
     outcome = replace(OK, marks={"leaks:x": 1})
-    report = Report(ticket=issued(sql, "t1"), attempts=[limited, again], outcome=outcome)
+    report = TicketResult(ticket=issued(sql, "t1"), attempts=[limited, again], outcome=outcome)
     for _ in range(2):
         ledger.record(sql, [report])
     assert counters.read(sql)[1, "m"] == {
@@ -170,7 +170,9 @@ def test_any_text_and_any_id_come_back_as_they_were_and_in_one_order(sql):
         replace(issued(sql, str(n)), cell=cell, job_id=job_id("m", cell, 0))
         for n, cell in enumerate(cells)
     ]
-    ledger.record(sql, [Report(ticket=t, outcome=replace(OK, text=t.cell[0])) for t in tickets])
+    ledger.record(
+        sql, [TicketResult(ticket=t, outcome=replace(OK, text=t.cell[0])) for t in tickets]
+    )
     stored = [(result.cell, row["text"]) for result, row in outcomes.detailed(sql, 1)]
     assert stored == [(t.cell, t.cell[0]) for t in sorted(tickets, key=lambda t: t.job_id)]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import MetaData
 
-from geoeval.loading import load
 from geoeval.models.outcomes import Status, Verdict
 from geoeval.producer.grid import CallKeys, planned_jobs, study_of
-from geoeval.producer.resuming import conflicts
+from geoeval.runfile.loader import load
+from geoeval.runs.changes import conflicts
 from geoeval.store import runs, schema
 from geoeval.store.addresses import engine_for, url_of
 from geoeval.store.database import reading

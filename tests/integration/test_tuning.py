@@ -8,15 +8,15 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from geoeval import local_model
 from geoeval.cli import app
 from geoeval.cli.training_progress import TrainingWatcher
-from geoeval.loading import load
+from geoeval.local import requirements, served_model
+from geoeval.local.adapters import WEIGHTS
 from geoeval.models.calls import Message
 from geoeval.models.errors import InputError
-from geoeval.studies.tuning import Lesson
-from geoeval.tune.adapters import WEIGHTS
-from geoeval.tune.encoding import IGNORED, Encoder
+from geoeval.runfile.loader import load
+from geoeval.studies.training_sets import TrainingExample
+from geoeval.tuning.encoder import IGNORED, Encoder
 from support.local_server import ask, server
 from support.needs import missing
 from support.tuning import HOSTED, LOCAL, Workshop, stories
@@ -35,7 +35,7 @@ TEMPLATE = (
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
     try:
-        local_model.require_extra("tune")
+        requirements.require_extra("tune")
     except InputError as error:
         missing(str(error))
     import torch
@@ -113,7 +113,7 @@ def test_the_served_adapter_says_what_it_was_taught_and_the_base_model_does_not(
     before = AutoModelForCausalLM.from_pretrained(tiny).generate(**asked, max_new_tokens=16)
     assert TARGET not in tokenizer.decode(before[0])
     with server(str(tiny), log, shop.evaluation().snapshot.lanes[1].endpoint.adapter) as (_, port):
-        assert local_model.is_ready(port), log.read_text()
+        assert served_model.is_ready(port), log.read_text()
         reply = ask(port, prompt, 0, 16)
     assert (reply.text, reply.finish_reason) == (TARGET, "stop")
     assert reply.usage.input_tokens == asked["input_ids"].shape[1]
@@ -128,7 +128,9 @@ def test_only_the_answer_has_labels(tiny, cut_off, arguments, learnt):
 
     tokenizer = AutoTokenizer.from_pretrained(tiny)
     messages = [Message(role="user", content="Hi")]
-    lesson = Lesson(item="a", kind="block", messages=messages, target="u>Hi", cut_off=cut_off)
+    lesson = TrainingExample(
+        item="a", kind="block", messages=messages, target="u>Hi", cut_off=cut_off
+    )
     row = Encoder(tokenizer, [0], arguments)(lesson)
     masked = [
         token for token, label in zip(row.tokens, row.labels, strict=True) if label == IGNORED
@@ -142,8 +144,8 @@ def test_the_loss_is_the_librarys_own_however_a_batch_is_cut(tiny, most_tokens):
     import torch
     from transformers import AutoModelForCausalLM
 
-    from geoeval.tune.encoding import Encoded
-    from geoeval.tune.trainer import collate, summed_loss
+    from geoeval.tuning.encoder import Encoded
+    from geoeval.tuning.trainer import collate, summed_loss
 
     model = AutoModelForCausalLM.from_pretrained(tiny)
     rows = [Encoded(range(1, 1 + length), prompt) for length, prompt in ((20, 15), (18, 4), (9, 8))]
@@ -189,7 +191,7 @@ def test_ctrl_c_exits_3_and_resuming_gives_the_same_weights(trained, tiny, tmp_p
 def test_an_adapter_that_does_not_fit_its_model_is_not_served(trained, tiny):
     from transformers import AutoConfig
 
-    from geoeval.local_server import _require_fit
+    from geoeval.local.model_server import _require_fit
 
     with pytest.raises(InputError, match="does not fit it: 3 weights"):
         _require_fit(trained[0].out, AutoConfig.from_pretrained(tiny, intermediate_size=64))

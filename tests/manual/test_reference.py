@@ -12,11 +12,11 @@ import geoeval
 from geoeval import plugins
 from geoeval.cli import app
 from geoeval.models import settings
+from geoeval.runfile.starter import write_starter
 from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.services.providers import PROVIDERS
-from geoeval.starter import write_starter
-from geoeval.studies.geocoding.settings import GeocodingModelSettings, GeocodingSettings
-from geoeval.studies.leakage.settings import LeakageSettings, OwnCondition
+from geoeval.studies.geocoding.design.settings import GeocodingModelSettings, GeocodingSettings
+from geoeval.studies.leakage.design.settings import LeakageSettings, OwnCondition
 from support.manual import PAGES, ROOT, blocks, commands, file_name, first_cells, page, prose
 from support.tuning import write_adapter
 

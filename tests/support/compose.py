@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from geoeval.stack.redis_binary import redis_server
+from geoeval.local.redis_binary import redis_server
 from support.postgres import PostgresServer
 from support.programs import program
 from support.redis_server import free_port

@@ -2,16 +2,16 @@
 
 import json
 
-from geoeval import steering
-from geoeval.broker.hub import Fleet
-from geoeval.loading import load
+from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.calls import Failure, Reply
-from geoeval.models.jobs import Attempt, Heartbeat, Outcome, Report
+from geoeval.models.jobs import Attempt, Heartbeat, Outcome, TicketResult
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Source, State, route_name, run_key
 from geoeval.producer.feeder import Feeder
 from geoeval.producer.grid import share_out
 from geoeval.replay.unfinished import Recorder
+from geoeval.runfile.loader import load
+from geoeval.runs import control
 from geoeval.services.providers import PROVIDERS
 from geoeval.store import runs
 from geoeval.store.database import Database
@@ -41,7 +41,7 @@ class PlayedFleet:
         """The run, once it halts or the turns are over. `pick` chooses the jobs that end now."""
         loaded = load(file)
         with self.store.write() as sql:
-            run = steering.save(sql, loaded)
+            run = control.save(sql, loaded)
             if retry:
                 runs.forget_failures(sql, run.id)
                 run = runs.get(sql, run.name)
@@ -109,7 +109,7 @@ class PlayedFleet:
             billed=billed,
             cost_usd=lane.price.cost_usd(100, 10) if lane.price and billed else 0,
         )
-        return Report(
+        return TicketResult(
             ticket=job.ticket,
             attempts=[] if lane.source is Source.OFFLINE else [attempt],
             outcome=None if rejected_by and len(rejections) < study.attempts else outcome,

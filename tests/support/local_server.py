@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from msgspec import UNSET
 
-from geoeval import local_model
+from geoeval.local import served_model
 from geoeval.models.calls import Message
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import PROVIDERS
@@ -24,15 +24,15 @@ def server(model, log, adapter=UNSET, **environment):
     with (
         log.open("w") as output,
         subprocess.Popen(
-            local_model.server_command(model, port, adapter),
-            env={**os.environ, **local_model.server_environment(), **environment},
+            served_model.server_command(model, port, adapter),
+            env={**os.environ, **served_model.server_environment(), **environment},
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
         ) as process,
     ):
         try:
-            while process.poll() is None and not local_model.is_ready(port):
+            while process.poll() is None and not served_model.is_ready(port):
                 time.sleep(0.1)
             yield process, port
         finally:

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from geoeval.stack.redis_binary import install_apart
+from geoeval.local.redis_binary import install_apart
 from support.needs import missing
 
 # Not in the home folder, which PostgreSQL cannot enter if root's tests run it as another user.

@@ -5,8 +5,8 @@ import subprocess
 
 import redis
 
+from geoeval.local.redis_binary import redis_server
 from geoeval.models.errors import ServiceError
-from geoeval.stack.redis_binary import redis_server
 from support.needs import missing
 from support.waiting import wait_until
 

@@ -9,13 +9,14 @@ import json
 import re
 from functools import cached_property
 
-from geoeval import loading, steering
 from geoeval.models.calls import Reply
 from geoeval.models.config import Config
-from geoeval.models.jobs import Attempt, Outcome, Report, Ticket
+from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, job_id
-from geoeval.reports.html import write
+from geoeval.reports.report import write
 from geoeval.reports.results import results
+from geoeval.runfile import loader
+from geoeval.runs import control
 from geoeval.store import ledger, runs
 from geoeval.store.database import Database
 from support.endpoint import STORY
@@ -108,12 +109,12 @@ class Store:
             tables.append(table("[[models]]", {"name": name} | MODEL | own))
         file = self.folder / "run.toml"
         file.write_text("\n".join([*tables, table(f"[{study}]", settings), tail]))
-        return loading.load(file)
+        return loader.load(file)
 
     def report(self, loaded, answer):
         name = loaded.snapshot.name
         with self.database.write() as connection:
-            run = steering.save(connection, loaded)
+            run = control.save(connection, loaded)
             ledger.record(connection, list(self._reports(run, loaded, answer)))
         file = self.folder / f"report-{run.id}.html"
         self._read(name, lambda connection, run: write(connection, run, file))
@@ -160,4 +161,4 @@ class Store:
             call = {"started_at": 1.8e9, "latency_s": 1, "request": "{}", "http_status": 200}
             cost = 0.001 if run.lanes[model].priced else None
             attempt = Attempt(raw_reply="", billed=True, cost_usd=cost, **call)
-            yield Report(ticket=ticket, attempts=[attempt], outcome=outcome)
+            yield TicketResult(ticket=ticket, attempts=[attempt], outcome=outcome)

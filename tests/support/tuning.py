@@ -5,11 +5,11 @@ import json
 
 import tomlkit
 
-from geoeval.loading import load
+from geoeval.local.adapters import CONFIG, TRAINED_ON, WEIGHTS
 from geoeval.models.config import Config
-from geoeval.tune.adapters import CONFIG, TRAINED_ON, WEIGHTS
-from geoeval.tune.options import Options
-from geoeval.tune.tuning import tune
+from geoeval.runfile.loader import load
+from geoeval.tuning.options import Options
+from geoeval.tuning.pipeline import tune
 from support.feeding import PlayedFleet
 
 HOSTED = {

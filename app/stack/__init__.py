@@ -1,1 +1,0 @@
-"""The processes that `geoeval run` starts on its own machine."""

@@ -1,0 +1,59 @@
+"""Measure how language models handle geography.
+
+The names in `__all__`, and those of `geoeval.plugins`, are the public API. See docs/api.md.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from geoeval.api.answers import BoxScore, Leak, detect_leak, score_box
+    from geoeval.api.geocode import Placement, geocode
+    from geoeval.api.runs import plan, run
+    from geoeval.api.stored import compare, export, load_results, report, results, status
+    from geoeval.models.display import Summary
+    from geoeval.models.errors import GeoevalError, InputError, Interrupted, ServiceError
+
+__all__ = [
+    "BoxScore",
+    "GeoevalError",
+    "InputError",
+    "Interrupted",
+    "Leak",
+    "Placement",
+    "ServiceError",
+    "Summary",
+    "compare",
+    "detect_leak",
+    "export",
+    "geocode",
+    "load_results",
+    "plan",
+    "report",
+    "results",
+    "run",
+    "score_box",
+    "status",
+]
+
+# Every worker and every `--help` imports this package, so each name loads at its first use.
+_HOMES = {
+    "api.answers": ("BoxScore", "Leak", "detect_leak", "score_box"),
+    "api.geocode": ("Placement", "geocode"),
+    "api.runs": ("plan", "run"),
+    "api.stored": ("compare", "export", "load_results", "report", "results", "status"),
+    "models.display": ("Summary",),
+    "models.errors": ("GeoevalError", "InputError", "Interrupted", "ServiceError"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"geoeval.{module}"), name)
+        raise AttributeError(f"module 'geoeval' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

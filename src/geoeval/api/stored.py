@@ -1,0 +1,63 @@
+"""Reading stored runs. Nothing here makes a call."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from geoeval.models.config import Config, StrPath
+from geoeval.models.display import Summary
+from geoeval.reports import comparison
+from geoeval.reports import results as analysis
+from geoeval.reports import status as standing
+from geoeval.store import runs
+from geoeval.store.database import reading
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def status(name: str, *, home: StrPath | None = None) -> dict[str, Any]:
+    """How far a run is, what it has cost, and why it stopped."""
+    with reading(Config.from_environment(home)) as connection:
+        return standing.status(connection, runs.get(connection, name))
+
+
+def results(name: str, *, home: StrPath | None = None) -> Summary:
+    """The study's findings from the outcomes so far."""
+    with reading(Config.from_environment(home)) as connection:
+        return analysis.results(connection, runs.get(connection, name))
+
+
+def compare(first: str, second: str, *, home: StrPath | None = None) -> Summary:
+    """Paired differences, the second less the first. Each side is RUN or RUN:PART."""
+    with reading(Config.from_environment(home)) as connection:
+        return comparison.compare(connection, first, second)
+
+
+def load_results(name: str, *, home: StrPath | None = None) -> "DataFrame":
+    """A pandas data frame with the exported columns, and a row for each job with an outcome."""
+    import pandas as pd
+    import pyarrow as pa
+
+    from geoeval.reports.export import table
+
+    with reading(Config.from_environment(home)) as connection:
+        found = table(connection, runs.get(connection, name))
+    # With nulls among them, flags would become objects and counts floats.
+    nullable = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
+    return found.to_pandas(types_mapper=nullable.get)
+
+
+def export(name: str, out: StrPath, *, home: StrPath | None = None) -> int:
+    """Write a row for each job with an outcome, in the format of the suffix, and count them."""
+    from geoeval.reports.export import export as write
+
+    with reading(Config.from_environment(home)) as connection:
+        return write(connection, runs.get(connection, name), Path(out))
+
+
+def report(name: str, out: StrPath, *, home: StrPath | None = None) -> None:
+    """Write the run's report, as one HTML file that works offline."""
+    from geoeval.reports.report import write
+
+    with reading(Config.from_environment(home)) as connection:
+        write(connection, runs.get(connection, name), Path(out))

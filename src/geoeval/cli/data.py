@@ -1,0 +1,163 @@
+"""The command that fetches public data."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from geoeval.models.errors import InputError
+from geoeval.terminal.output import say, show_json, tell
+
+if TYPE_CHECKING:
+    from geoeval.datasets.base import Record
+    from geoeval.datasets.osm.servers import Server
+
+
+def data(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SET]",
+            help="writingprompts, infinite-chats, indicators, geocode or geocode-train. "
+            "Default: list the sets.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to write. Default: SET.jsonl, or indicators.csv."),
+    ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--file", metavar="PATH", help="Read what you downloaded. Repeatable."),
+    ] = None,
+    urls: Annotated[
+        list[str] | None,
+        typer.Option("--url", metavar="URL", help="Download from a mirror. Repeatable."),
+    ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Draw this many. Default: all, or 13,000 of geocode-train."
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="The sample's seed. Default: 0.")
+    ] = None,
+    overpass: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="Resolve OSM ids at this server. Default: the public one."
+        ),
+    ] = None,
+    nominatim: Annotated[
+        str | None, typer.Option(metavar="URL", help="Resolve OSM ids at this Nominatim server.")
+    ] = None,
+    rpm: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Requests a minute. Default: 60, or 20 on public Overpass."),
+    ] = None,
+    no_resolve: Annotated[
+        bool, typer.Option("--no-resolve", help="Write GeoCoDe's texts without coordinates.")
+    ] = False,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Download and resolve even if cached.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that differs.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="List the sets as JSON.")] = False,
+) -> None:
+    """Fetch and clean public prompts, indicators or descriptions of places."""
+    from geoeval.datasets import DATA_SETS, data_set
+    from geoeval.datasets.osm.servers import choose_server
+    from geoeval.datasets.records import draw, gather
+
+    given = {"--overpass": overpass, "--nominatim": nominatim, "--rpm": rpm}
+    resolving = [option for option, value in given.items() if value is not None]
+    osm_options = resolving + ["--no-resolve"] * no_resolve
+    if name is None:
+        if out or files or urls or sample or seed is not None or refresh or force or osm_options:
+            raise InputError(f"Name the data set, after `data`: {', '.join(DATA_SETS)}.")
+        _list_sets(as_json)
+        return
+    chosen = data_set(name)
+    out = out or Path(chosen.name + chosen.suffixes[0])
+    if as_json:
+        raise InputError("--json is for the list of sets. Leave it out, or name no set.")
+    if sample and not chosen.sampled:
+        raise InputError(f"{chosen.name} cannot be sampled. Leave out --sample.")
+    sample = sample or chosen.usual_sample
+    if seed is not None and not sample:
+        raise InputError("--seed chooses a sample. Add --sample N, or leave it out.")
+    if out.suffix.lower() not in chosen.suffixes:
+        raise InputError(f"--out must name a file that ends with {' or '.join(chosen.suffixes)}.")
+    if any(file.resolve() == out.resolve() for file in files or ()):
+        raise InputError(f"{out} would be both read and written. Name another file with --out.")
+    if osm_options and not chosen.has_osm_ids:
+        raise InputError(f"{chosen.name} has no OSM ids to resolve. Leave out {osm_options[0]}.")
+    if resolving and no_resolve:
+        raise InputError(f"--no-resolve asks no server. Leave out either it or {resolving[0]}.")
+    server = None
+    if chosen.has_osm_ids and not no_resolve:
+        server = choose_server(chosen, overpass_url=overpass, nominatim_url=nominatim, rpm=rpm)
+
+    tell(f"Source: {chosen.source}.\nLicence: {chosen.licence}.")
+    if files or urls:
+        tell("These are the terms of the original. Your copy is not checked against it.")
+    found = gather(chosen, files or (), urls or (), tell, refresh=refresh)
+    records = draw(found, sample, seed or 0) if sample else list(found)
+    if server:
+        _write_resolved(records, server, out, refresh=refresh, force=force)
+    else:
+        _write(records, out, force=force)
+
+
+def _write_resolved(
+    records: list["Record"], server: "Server", out: Path, *, refresh: bool, force: bool
+) -> None:
+    from geoeval.datasets.osm.base import CREDIT
+    from geoeval.datasets.osm.gold import make_gold, osm_ids
+    from geoeval.datasets.osm.resolver import Resolver
+    from geoeval.datasets.output import write_report
+
+    known = Resolver(server, tell).resolve(osm_ids(records), refresh=refresh)
+    gold = make_gold(records, known, server.service)
+    tell(f"{gold.summary}\nBoxes and points: {CREDIT}")
+    if not gold.records:
+        raise InputError(
+            f"No example has a gold box, so nothing was written. Check that "
+            f"{server.service.address} holds the whole planet, and then add --refresh."
+        )
+    _write(gold.records, out, force=force)
+    tell(f"The dead ids and the examples left out are listed in {write_report(gold.report, out)}")
+
+
+def _write(records: list["Record"], out: Path, *, force: bool) -> None:
+    from geoeval.datasets.output import write_records
+
+    rows = f"{len(records):,} row{'s' * (len(records) != 1)}"
+    if write_records(records, out, force=force):
+        say(f"Wrote {rows} to {out}")
+    else:
+        say(f"{out} is up to date, with {rows}")
+
+
+def _list_sets(as_json: bool) -> None:
+    from geoeval.datasets import DATA_SETS
+    from geoeval.datasets.cache import cache_folder, cache_state
+
+    sets = [
+        {
+            "name": each.name,
+            "source": each.source,
+            "licence": each.licence,
+            "cached": cache_state(each),
+            "urls": each.urls,
+        }
+        for each in DATA_SETS.values()
+    ]
+    if as_json:
+        show_json(sets)
+        return
+    for each in sets:
+        say(f"{each['name']}\n  Source:  {each['source']}\n  Licence: {each['licence']}")
+        say(f"  Cached:  {each['cached']}\n")
+    tell(f"The cache is {cache_folder()}. Fetch a set with: geoeval data SET")

@@ -1,0 +1,132 @@
+"""The commands that work on stored answers, with no call."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import geoeval
+from geoeval.cli.arguments import AllTables, AsJson, RunName
+from geoeval.cli.exits import Exit
+from geoeval.models.errors import InputError
+from geoeval.terminal.output import show_json, tell
+
+
+def results(name: RunName, as_json: AsJson = False, everything: AllTables = False) -> None:
+    """Analyse a run's stored answers."""
+    _show(geoeval.results(name), as_json, everything=everything)
+
+
+def _show(summary: "geoeval.Summary", as_json: bool, *, everything: bool = False) -> None:
+    from geoeval.cli.views import show_results
+
+    if as_json:
+        show_json(summary.data)
+    else:
+        show_results(summary, everything=everything)
+
+
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="RUN, or RUN:PART.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="What to set against A.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show paired differences between runs, or parts of them.
+
+    For leakage, a PART is a model, a condition, or MODEL:CONDITION. For geocoding it is
+    MODEL:METHOD:RECALLER, or any part of that. Differences are B less A.
+
+    \b
+    Examples:
+      geoeval compare before after
+      geoeval compare audit:qwen audit:llama
+      geoeval compare audit:block audit:system
+      geoeval compare boxes:direct boxes:augmented
+    """
+    from geoeval.cli.views import show_comparison
+
+    summary = geoeval.compare(first, second)
+    if as_json:
+        show_json(summary.data)
+    else:
+        show_comparison(summary)
+
+
+def rescore(
+    run: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|RUN.toml",
+            help="A run's name, or its run file, to apply the file's scoring settings.",
+        ),
+    ],
+    protocol: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For leakage: default or paper.")
+    ] = None,
+    detector: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The headline: paper, strict or broad.")
+    ] = None,
+    window: Annotated[
+        str | None,
+        typer.Option(metavar="N|full", help="How many characters of each answer to score."),
+    ] = None,
+    area: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="How to measure boxes: sphere, planar or mercator."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a run's stored attempts by today's rules, and print the results."""
+    from geoeval.models.config import Config
+    from geoeval.runs.rescore import rescore as rescore_run
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+
+    named = {"protocol": protocol, "detector": detector, "area": area}
+    options: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
+    if window is not None:
+        options["window"] = _window(window)
+    with Database(Config.from_environment(), create=False) as database:
+        with database.read() as connection:
+            is_file = run.lower().endswith(".toml") and not runs.find(connection, run)
+        name, from_file = _scoring_in(Path(run)) if is_file else (run, {})
+        done = rescore_run(database, name, from_file | options)
+    tell(f"Scored {done.answers:,} answers again, with no call. {done.changed:,} scores changed.")
+    if done.settings:
+        tell(f"Changed settings: {', '.join(done.settings)}.")
+    if options.keys() & done.settings:
+        tell("Make the same change in the run file before you run it again.")
+    summary = geoeval.results(name)
+    _show(summary, as_json)
+    if summary.gate and not summary.gate.passed:
+        raise typer.Exit(Exit.CHECK_FAILED)
+
+
+def _window(given: str) -> int | str:
+    if given.lower() == "full":
+        return "full"
+    if not (given.isdecimal() and len(given) < 10 and int(given)):
+        raise InputError(f'--window must be a number of characters, or full. It is "{given}".')
+    return int(given)
+
+
+def _scoring_in(file: Path) -> tuple[str, dict[str, Any]]:
+    from geoeval.runfile.reader import read_run_file
+    from geoeval.services.geoparsers import GEOPARSERS
+
+    read = read_run_file(file, list(GEOPARSERS))
+    return read.settings.name, read.study.scoring()
+
+
+def export(
+    name: RunName,
+    out: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="The file to write: .jsonl, .csv, .parquet or .geojson."),
+    ],
+) -> None:
+    """Write one row for each job with an outcome."""
+    count = geoeval.export(name, out)
+    pending = geoeval.status(name)["planned"] - count
+    left = f" {pending:,} pending jobs have no row." if pending > 0 else ""
+    tell(f"Wrote {count:,} rows to {out}.{left}")

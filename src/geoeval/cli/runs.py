@@ -1,0 +1,138 @@
+"""The commands that start, stop and continue runs."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import geoeval
+from geoeval.cli.arguments import RunFile, RunName, Workers
+from geoeval.cli.exits import Exit
+from geoeval.terminal.output import say, tell
+
+if TYPE_CHECKING:
+    from geoeval.models.runs import State
+
+
+def run(
+    file: RunFile,
+    workers: Workers = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Stop when the run has N outcomes: a fair sample."),
+    ] = None,
+) -> None:
+    """Run to the end and print the results. Run it again to resume."""
+    try:
+        summary = geoeval.run(file, workers=workers, limit=limit)
+    except geoeval.Interrupted as stop:
+        summary = stop.partial
+    _end_with(summary)
+
+
+def submit(file: RunFile) -> None:
+    """Hand a run to the fleet and return at once. It needs no key."""
+    import shlex
+
+    from geoeval.models.config import Config
+    from geoeval.runfile.loader import load
+    from geoeval.runs import control
+    from geoeval.runs.runner import refuse_for_fleet
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+    from geoeval.store.lease import feeding_broker
+
+    loaded = load(file)
+    refuse_for_fleet(loaded.snapshot.lanes, loaded.problem)
+    with Database(Config.from_environment()) as database, database.write() as connection:
+        stored = control.save(connection, loaded)
+        runs.start(connection, stored, attended=False)
+        fed = feeding_broker(connection)
+    for warning in loaded.warnings():
+        tell(f"Warning: {warning}")
+    say(f'Submitted "{stored.name}": {stored.pending:,} jobs to do.')
+    if stored.pending and not fed:
+        tell(f"No aggregator is working on {database.label}. Start `geoeval aggregator`.")
+    tell(f"Follow it with: geoeval status {shlex.quote(stored.name)}")
+
+
+def pause(name: RunName) -> None:
+    """Start no more calls for a run. Those in flight end, and are stored."""
+    from geoeval.models.runs import State
+
+    _halt(name, State.PAUSED)
+
+
+def cancel(name: RunName) -> None:
+    """End a run. Its outcomes so far are kept."""
+    from geoeval.models.runs import State
+
+    _halt(name, State.CANCELLED)
+
+
+def resume(name: RunName, workers: Workers = None) -> None:
+    """Continue a run from its snapshot, and try its paused endpoints again."""
+    _go_on(name, workers, failed_too=False)
+
+
+def retry(name: RunName, workers: Workers = None) -> None:
+    """Send a run's failed jobs again, and continue it."""
+    _go_on(name, workers, failed_too=True)
+
+
+def _halt(name: str, state: "State") -> None:
+    from geoeval.models.config import Config
+    from geoeval.reports.status import standing
+    from geoeval.runs import control
+    from geoeval.store.database import Database
+
+    with Database(Config.from_environment(), create=False) as database, database.write() as sql:
+        halted = control.halt(sql, name, state)
+    say(f'Run "{name}" is {standing(halted)[0]}, with {halted.pending:,} jobs pending.')
+
+
+def _go_on(name: str, workers: int | None, *, failed_too: bool) -> None:
+    """A run that a fleet or a live `geoeval run` works on is left to it. Others are run here."""
+    import time
+
+    from geoeval.models.config import Config
+    from geoeval.runs import control
+    from geoeval.runs.progress import ProgressWatcher
+    from geoeval.runs.runner import Runner
+    from geoeval.store import runs
+    from geoeval.store.database import Database
+
+    config = Config.from_environment()
+    with Database(config, create=False) as database, ProgressWatcher() as watcher:
+        runner = Runner(config, database, watcher, workers)
+        with database.write() as connection:
+            stored = control.resumable(connection, name)
+            if failed_too:
+                count = stored.failed
+                runs.forget_failures(connection, stored.id)
+                stored = runs.get(connection, name)
+            here = stored.is_abandoned(time.time())
+            if here:
+                runner.check(connection, stored, lambda _lane, _setting, problem: problem)
+            else:
+                runs.start(connection, stored, attended=stored.attended_until is not None)
+        if failed_too:
+            watcher.notify(f"{count:,} failed jobs are pending again.")
+        if here:
+            runner.finish(stored)
+    if here:
+        _end_with(geoeval.results(name))
+    say(f'Run "{name}" has {stored.pending:,} jobs to do.')
+
+
+def _end_with(summary: "geoeval.Summary") -> None:
+    import shlex
+
+    from geoeval.cli.views import show_results
+
+    status = summary.data["status"]
+    command = f"geoeval report {shlex.quote(status['name'])} --out report.html"
+    show_results(summary, advice=f"For the report: {command}" if status["done"] else "")
+    if status["pending"] or status["failed"]:
+        raise typer.Exit(Exit.INCOMPLETE)
+    failed_gate = summary.gate is not None and not summary.gate.passed
+    raise typer.Exit(Exit.CHECK_FAILED if failed_gate else Exit.FINISHED)

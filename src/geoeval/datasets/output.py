@@ -1,0 +1,48 @@
+"""Writing the file that a run file names."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from geoeval.datasets.base import Record
+from geoeval.files.output import replacing
+from geoeval.files.text_files import read_bytes
+from geoeval.models.errors import InputError
+
+
+def write_records(records: Sequence[Record], out: Path, *, force: bool) -> bool:
+    """Whole or not at all. False if the file holds them already."""
+    content = (_csv(records) if out.suffix.lower() == ".csv" else _json_lines(records)).encode()
+    if out.is_file():
+        if read_bytes(out, len(content) + 1) == content:
+            return False
+        if not force:
+            raise InputError(
+                f"{out} exists, and holds something else. "
+                "Name another file with --out, or replace it with --force."
+            )
+    with replacing(out) as file:
+        file.write(content)
+    return True
+
+
+def write_report(report: Record, out: Path) -> Path:
+    """Beside `out`, in place of an earlier one. Returns its path."""
+    path = out.with_suffix(".report.json")
+    with replacing(path) as file:
+        file.write(f"{json.dumps(report, ensure_ascii=False, indent=1)}\n".encode())
+    return path
+
+
+def _json_lines(records: Sequence[Record]) -> str:
+    return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+
+
+def _csv(records: Sequence[Record]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""Reading rows from data files, and writing files."""

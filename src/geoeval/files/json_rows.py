@@ -1,0 +1,129 @@
+"""JSON Lines, JSON lists and GeoJSON."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from geoeval.files.columns import column_name, known_columns
+from geoeval.files.geojson_rows import feature_values, is_geojson
+from geoeval.files.limits import TOO_DEEP, check_count
+from geoeval.models.errors import InputError
+from geoeval.models.rows import Row
+
+_BETWEEN_ROWS = re.compile(r"[\s,]*")
+_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+_SHAPE = 'Write one JSON object a line, as in {"id": "a1", ...}.'
+
+
+def json_rows(path: Path, text: str) -> Iterator[Row]:
+    """Objects, one after another or in a list. A list of texts is a list of prompts."""
+    values = []
+    for entry in _values(path, text):
+        values.append(entry)
+        check_count(path, rows=len(values))
+    if path.suffix.lower() == ".geojson" or (values and is_geojson(values[0][1])):
+        for place, value in feature_values(path, [(line, value) for line, value, _ in values]):
+            yield _row(path, place, value, check=True)
+        return
+    if len(values) == 1 and (listed := _only_list(values[0][1])) is not None:
+        check_count(path, rows=len(listed))
+        texts = all(isinstance(value, str) for value in listed)
+        for number, value in enumerate(listed, 1):
+            yield _row(path, f"entry {number}", {"prompt": value} if texts else value, check=True)
+        return
+    for line, value, source in values:
+        yield _row(path, f"line {line}", value, check=bool(_UNSTORABLE.search(source)))
+
+
+def _only_list(value: Any) -> list[Any] | None:
+    """The rows of a file that is one list, or an object around one, as in {"prompts": [...]}."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict):
+        return None
+    if known_columns(value.keys() - {"id", "name"}) or isinstance(value.get("id"), dict | list):
+        return _by_columns(value)
+    lists = [each for each in value.values() if isinstance(each, list)]
+    # Other lists of texts, such as the columns' names, are no prompts.
+    if len(lists) == 1 and (len(value) == 1 or all(isinstance(e, dict) for e in lists[0])):
+        return lists[0]
+    return None
+
+
+def _by_columns(table: dict[str, Any]) -> list[Any] | None:
+    """The rows of a table that was saved a column at a time, as pandas does by default."""
+    columns = [dict(enumerate(each)) if isinstance(each, list) else each for each in table.values()]
+    if not all(isinstance(each, dict) and each.keys() == columns[0].keys() for each in columns):
+        return None
+    # Alone, a list of numbers is one row's box.
+    if len(columns) == 1 and not all(isinstance(each, str) for each in columns[0].values()):
+        return None
+    return [dict(zip(table, (each[key] for each in columns), strict=True)) for key in columns[0]]
+
+
+def _values(path: Path, text: str) -> Iterator[tuple[int, Any, str]]:
+    """Each value with its first line and its source. A value may run over several lines."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
+    text = text.rstrip()
+    at, line, counted = 0, 1, 0
+    if (opening := re.match(r"\s*\[(?=\s*[{\]])", text)) and text.endswith("]"):
+        at, text = opening.end(), text[:-1]
+    while (gap := _BETWEEN_ROWS.match(text, at)) and (start := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, at = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            # A collection is one value, so the line on which it starts would tell nothing.
+            if '"FeatureCollection"' in text:
+                raise InputError(
+                    f"{path}, line {error.lineno}: this is not valid JSON ({error.msg}; column "
+                    f"{error.colno}). Mend it there, or export the file again."
+                ) from error
+            where = f"column {error.colno}" if error.lineno == line else "the row is not closed"
+            raise InputError(
+                f"{path}, line {line}: this is not valid JSON ({error.msg}; {where}). {_SHAPE}"
+            ) from error
+        except RecursionError:
+            raise InputError(f"{path}, line {line}: {TOO_DEEP}") from None
+        except ValueError as error:
+            raise InputError(f"{path}, line {line}: {error}") from error
+        yield line, value, text[start:at]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise ValueError(f'"{key}" is given twice. Keep one.')
+        values[key] = value
+    return values
+
+
+def _row(path: Path, place: str, value: Any, *, check: bool) -> Row:
+    row = Row(file=str(path), place=place, values={})
+    if not isinstance(value, dict):
+        raise row.error(f"this is not a JSON object. {_SHAPE}")
+    if check and _holds_broken_text(value):
+        raise row.error("the text holds a NUL or half of an emoji, written as \\u.... Remove it.")
+    keys = [column_name(key) for key in value]
+    try:
+        row.values.update(_without_repeats(list(zip(keys, value.values(), strict=True))))
+    except ValueError as error:
+        raise row.error(str(error)) from error
+    return row
+
+
+def _holds_broken_text(value: Any) -> bool:
+    # Not by recursion: JSON may be nested more deeply than Python's calls.
+    waiting = [value]
+    while waiting:
+        match waiting.pop():
+            case dict(members):
+                waiting += [*members, *members.values()]
+            case list(items):
+                waiting += items
+            case str(text) if re.search("[\0\ud800-\udfff]", text):
+                return True
+    return False

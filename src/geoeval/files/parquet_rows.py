@@ -1,0 +1,87 @@
+"""Parquet."""
+
+import math
+from collections.abc import Container, Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from geoeval.files.columns import column_name
+from geoeval.files.limits import LARGEST_FILE, TOO_DEEP, check_count
+from geoeval.models.errors import InputError
+from geoeval.models.rows import Row
+
+MAGIC = b"PAR1"
+_BATCH_BYTES = 64 << 20
+
+
+def parquet_rows(path: Path, wanted: Container[str] | None) -> Iterator[Row]:
+    """If the file has any of the `wanted` columns, the others are not read."""
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with path.open("rb") as source, ParquetFile(source) as file:
+            headings = file.schema_arrow.names
+            headings = [h for h in headings if wanted and column_name(h) in wanted] or headings
+            names = [column_name(heading) for heading in headings]
+            if twice := next((name for name in names if names.count(name) > 1), None):
+                raise InputError(f'{path}: two columns are "{twice}". Rename one.')
+            batch_rows = _batch_rows(path, file.metadata, headings)
+            number = size = 0
+            for batch in file.iter_batches(batch_rows, columns=headings, use_threads=False):
+                _check_unpacked(path, size := size + batch.nbytes)
+                for record in batch.to_pylist():
+                    number += 1
+                    row = Row(file=str(path), place=f"row {number}", values={})
+                    row.values.update((column_name(k), _plain(v, row)) for k, v in record.items())
+                    if any(value is not None for value in row.values.values()):
+                        yield row
+    except RecursionError:
+        raise InputError(f"{path}: {TOO_DEEP}") from None
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{path} is not a whole Parquet file ({str(error).strip():.120}). "
+            "Save or download it again."
+        ) from error
+
+
+def _batch_rows(path: Path, metadata: Any, headings: list[str]) -> int:
+    """How many rows can be unpacked at once. It refuses a file that says it is too large."""
+    wanted, nested = set(headings), tuple(f"{heading}." for heading in headings)
+    paths = [metadata.schema.column(at).path for at in range(metadata.num_columns)]
+    leaves = [at for at, leaf in enumerate(paths) if leaf in wanted or leaf.startswith(nested)]
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = [group.column(at) for group in groups for at in leaves]
+    check_count(path, rows=metadata.num_rows, cells=sum(chunk.num_values for chunk in chunks))
+    sizes = [chunk.total_uncompressed_size for chunk in chunks]
+    _check_unpacked(path, sum(sizes))
+    # A text that is stored once may stand in every row, and can be as large as its chunk.
+    return max(4, min(1024, _BATCH_BYTES // max([1, *sizes])))
+
+
+def _check_unpacked(path: Path, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(
+            f"{path} unpacks to more than the limit of {LARGEST_FILE >> 20} MB. Split it, or "
+            "keep only the columns that are needed."
+        )
+
+
+def _plain(value: Any, row: Row) -> Any:
+    """What the same value would be in JSON."""
+    if isinstance(value, bytes):
+        # Older writers store text so. Other bytes, such as images, are of no use to a study.
+        try:
+            return None if 0 in value else value.decode()
+        except UnicodeDecodeError:
+            return None
+    if isinstance(value, str) and "\0" in value:
+        raise row.error("the text holds a NUL. Remove it.")
+    if isinstance(value, list | tuple):
+        return [_plain(each, row) for each in value]
+    if isinstance(value, dict):
+        return {key: _plain(each, row) for key, each in value.items()}
+    if isinstance(value, float | Decimal):
+        return None if math.isnan(value) else float(value)
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -1,0 +1,30 @@
+"""Scoring another system's boxes, with no run."""
+
+from pathlib import Path
+
+from geoeval.files.rows import read_rows
+from geoeval.models.display import Summary
+from geoeval.models.errors import InputError, suggest
+from geoeval.studies.geocoding.analysis.predictions import read_predictions
+from geoeval.studies.geocoding.analysis.summary import summarise
+from geoeval.studies.geocoding.data.examples import read_gold
+from geoeval.studies.geocoding.design.snapshot import AREAS
+
+
+def score_files(predictions: Path, gold: Path, area: str) -> Summary:
+    """The figures of `results`, with `warnings` beside them. Raises `InputError`."""
+    if area not in AREAS:
+        raise InputError(f'There is no area measure "{area}". {suggest(area, AREAS)}')
+    rows, gold_rows = read_rows(predictions), read_rows(gold)
+    first = rows[0].values.keys()
+    if "gold_bbox" in first - gold_rows[0].values and not any(
+        "pred" in k or k == "bbox" for k in first
+    ):
+        raise InputError(
+            f'{predictions} has "gold_bbox", and {gold} has not. Name the predictions first, and '
+            "then the gold file."
+        )
+    read = read_predictions(rows, read_gold(gold_rows), predictions.stem, area)
+    found = summarise(read.design, read.results, read.repeats, read.points)
+    data = found.data | {"read_from": read.read_from, "warnings": read.warnings}
+    return Summary(data=data, tables=found.tables)

@@ -1,0 +1,1 @@
+"""What `geoeval run` starts on one machine: Redis, child processes and local models."""

@@ -1,0 +1,1 @@
+"""Metrics, health and bottlenecks, for Prometheus."""

@@ -1,0 +1,221 @@
+"""Prometheus metrics. The totals are read from SQL at each scrape, so they survive a restart."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import accumulate
+
+from prometheus_client.core import Metric
+from prometheus_client.registry import Collector
+
+from geoeval.broker.coordinator_client import CoordinatorClient
+from geoeval.models.display import LiveFigure
+from geoeval.models.errors import ServiceError
+from geoeval.models.jobs import Cause, Heartbeat
+from geoeval.models.runs import OPEN_SHARE, Run, State, Totals, is_route_of, run_key
+from geoeval.monitoring.bottleneck import bottleneck
+from geoeval.monitoring.loop_health import LoopHealth
+from geoeval.monitoring.time_left import TimeLeft
+from geoeval.store import counters, ledger, runs
+from geoeval.store.database import Database
+
+FindingsOf = Callable[[str, Mapping[str, float]], Iterable[LiveFigure]]
+"""A study's running figures, given its name and the sums of one lane's marks."""
+
+METRICS = {
+    "jobs": "Jobs by status.",
+    "outcomes_total": "Jobs that ended. One that failed and was sent again counts again.",
+    "calls_total": "HTTP calls, retries included.",
+    "retries_total": "Calls that were not their job's first.",
+    "rate_limited_total": "Calls answered with a rate limit.",
+    "call_errors_total": "Calls that failed for any other reason.",
+    "call_duration_seconds": "How long calls took.",
+    "limiter_wait_seconds_total": "How long calls waited for their turn, added up.",
+    "tokens_total": "Billed tokens.",
+    "cost_usd_total": "Known cost in US dollars.",
+    "possibly_spent_usd": "The most that calls with no reported usage can have cost.",
+    "calls_in_flight": "Calls that have started and not ended.",
+    "queue_depth": "Jobs that were sent to workers, and wait there or on the way.",
+    "endpoint_paused": "1 while no worker can use the endpoint.",
+    "bottleneck": "1 for what holds the endpoint's jobs back now.",
+    "run_state": "1 for the run's state.",
+    "budget_usd": "The run's budget. Infinite if it has none.",
+    "time_left_seconds": "At the pace of the last minute. NaN if there is none.",
+    "workers": "Live workers.",
+    "stream_entries": "Batches of reports in Redis that are not stored yet.",
+    "stream_lag_seconds": "The age of the oldest of those.",
+    "service_up": "1 if the service answered this scrape.",
+    "aggregator_busy_seconds_total": "Time spent storing and feeding.",
+    "worker_calls_in_flight": "One worker's calls in flight.",
+    "worker_calls_total": "One worker's calls since it started.",
+    "worker_cpu_seconds_total": "One worker's CPU time. It can use one core.",
+    "worker_rate_limited_total": "One worker's calls that were answered with a rate limit.",
+    "worker_limiter_wait_seconds_total": "How long one worker's calls waited, added up.",
+}
+_COUNTED = {
+    "retries_total": "retries",
+    "rate_limited_total": "rate_limited",
+    "call_errors_total": "errors",
+    "limiter_wait_seconds_total": "waited_s",
+}
+_STATES = [state for state in State if state is not State.BLOCKED]
+
+
+class _Page:
+    """The samples of one scrape, by family."""
+
+    def __init__(self) -> None:
+        self.families: dict[str, Metric] = {}
+
+    def add(self, name: str, value: float, labels: Mapping[str, str], meaning: str = "") -> None:
+        kind = "counter" if name.endswith("_total") else "gauge"
+        self._family(name, kind, meaning).add_sample(f"geoeval_{name}", dict(labels), value)
+
+    def add_latency(self, counted: Mapping[str, float], labels: dict[str, str]) -> None:
+        family = self._family("call_duration_seconds", "histogram")
+        below = list(accumulate(counted[band] for band in counters.LATENCY_BANDS))
+        for edge, calls in zip(counters.LATENCY_EDGES_S, below, strict=True):
+            family.add_sample(
+                f"{family.name}_bucket",
+                labels | {"le": "+Inf" if edge == math.inf else repr(float(edge))},
+                calls,
+            )
+        family.add_sample(f"{family.name}_count", labels, below[-1])
+        family.add_sample(f"{family.name}_sum", labels, counted["latency_s"])
+
+    def _family(self, name: str, kind: str, meaning: str = "") -> Metric:
+        if name not in self.families:
+            stem = f"geoeval_{name.removesuffix('_total')}"
+            self.families[name] = Metric(stem, meaning or METRICS[name], kind)
+        return self.families[name]
+
+
+class Metrics(Collector):
+    """If Redis or the database is away, what the other knows is still served."""
+
+    def __init__(
+        self, database: Database, hub: CoordinatorClient, pulse: LoopHealth, findings: FindingsOf
+    ) -> None:
+        self._database = database
+        self._hub = hub
+        self._pulse = pulse
+        self._findings = findings
+        self._pace = TimeLeft()
+
+    def note_progress(self) -> None:
+        """Call it every second or so. Raises `ServiceError`."""
+        with self._database.read() as connection:
+            self._pace.note(runs.live_runs(connection), time.monotonic())
+
+    def collect(self) -> Iterator[Metric]:
+        page = _Page()
+        page.add("aggregator_busy_seconds_total", self._pulse.busy_s, {})
+        workers: list[Heartbeat] | None = None
+        lag_s = 0.0
+        try:
+            workers = self._hub.roll_call().workers
+            entries, lag_s = self._hub.backlog()
+        except ServiceError:
+            page.add("service_up", 0, {"service": "redis"})
+        else:
+            page.add("service_up", 1, {"service": "redis"})
+            page.add("stream_entries", entries, {})
+            page.add("stream_lag_seconds", lag_s, {})
+            _add_workers(page, workers)
+        try:
+            with self._database.read() as connection:
+                stored, counted = runs.all_runs(connection), counters.read(connection)
+                reserved = ledger.open_by_lane(connection)
+        except ServiceError:
+            page.add("service_up", 0, {"service": "database"})
+        else:
+            page.add("service_up", 1, {"service": "database"})
+            for run in stored:
+                self._add_run(page, run, counted)
+                if workers is not None:
+                    self._add_work(page, run, workers, reserved, lag_s)
+        return iter(page.families.values())
+
+    def _add_run(
+        self, page: _Page, run: Run, counted: Mapping[tuple[int, str], Mapping[str, float]]
+    ) -> None:
+        labels, standing = {"run": run.name}, run.standing(time.time())
+        for state in _STATES:
+            page.add("run_state", state is standing, labels | {"state": state.value})
+        page.add("budget_usd", run.budget_usd or math.inf, labels)
+        page.add("time_left_seconds", self._pace.left_s(run), labels)
+        for model, totals in run.lanes.items():
+            lane, sums = labels | {"model": model}, counted[run.id, model]
+            _add_lane(page, lane, totals, sums)
+            # Outcomes that an older release stored have no marks, and a part is not the figure.
+            if not totals.lookup and sums[counters.MARK] == totals.answered:
+                marks = {
+                    name.removeprefix(counters.MARK): value
+                    for name, value in sums.items()
+                    if name.startswith(counters.MARK) and name != counters.MARK
+                }
+                for found in self._findings(run.study, marks):
+                    page.add(found.name, found.value, lane | found.labels, found.meaning)
+
+    def _add_work(
+        self,
+        page: _Page,
+        run: Run,
+        workers: list[Heartbeat],
+        reserved: Mapping[tuple[int, str], tuple[int, float]],
+        lag_s: float,
+    ) -> None:
+        key = run_key(self._database.id, run.id)
+        serving = [w for w in workers if w.accepting and w.only_run in (None, key)]
+        tickets = {model: reserved.get((run.id, model), (0, 0)) for model in run.lanes}
+        most_usd = OPEN_SHARE * (run.budget_usd or math.inf)
+        live = run.state in (State.RUNNING, State.BLOCKED) and not run.is_abandoned(time.time())
+        for model, totals in run.lanes.items():
+            lane = {"run": run.name, "model": model}
+            loads = [
+                load
+                for worker in workers
+                for route, load in worker.loads.items()
+                if is_route_of(route, run.name, model, key)
+            ]
+            in_flight = sum(load.in_flight for load in loads)
+            page.add("calls_in_flight", in_flight, lane)
+            page.add("queue_depth", max(0, tickets[model][0] - in_flight), lane)
+            found = bottleneck(
+                totals,
+                loads,
+                has_workers=bool(serving),
+                aggregator_load=self._pulse.load,
+                lag_s=lag_s,
+                short_of_money=sum(usd for _, usd in tickets.values()) > most_usd / 2,
+            )
+            for cause in Cause:
+                page.add("bottleneck", live and cause is found, lane | {"cause": cause.value})
+
+
+def _add_lane(page: _Page, lane: dict[str, str], totals: Totals, sums: Mapping[str, float]) -> None:
+    if not totals.lookup:
+        page.add("jobs", totals.planned - totals.ended, lane | {"status": "pending"})
+        for status, count in totals.statuses.items():
+            page.add("jobs", count, lane | {"status": status.value})
+        page.add("outcomes_total", sums["outcomes"], lane)
+    page.add("calls_total", totals.calls, lane)
+    for name, counter in _COUNTED.items():
+        page.add(name, sums[counter], lane)
+    page.add_latency(sums, lane)
+    page.add("tokens_total", totals.input_tokens, lane | {"kind": "input"})
+    page.add("tokens_total", totals.output_tokens, lane | {"kind": "output"})
+    page.add("cost_usd_total", totals.cost_usd, lane)
+    page.add("possibly_spent_usd", max(0, totals.possibly_spent_usd), lane)
+    page.add("endpoint_paused", bool(totals.paused_reason) and totals.ended < totals.target, lane)
+
+
+def _add_workers(page: _Page, workers: list[Heartbeat]) -> None:
+    page.add("workers", len(workers), {})
+    for beat in workers:
+        labels = {"worker": beat.worker}
+        page.add("worker_calls_in_flight", beat.in_flight, labels)
+        page.add("worker_calls_total", beat.calls, labels)
+        page.add("worker_cpu_seconds_total", beat.cpu_s, labels)
+        page.add("worker_rate_limited_total", beat.rate_limited, labels)
+        page.add("worker_limiter_wait_seconds_total", beat.limiter_wait_s, labels)

@@ -1,0 +1,68 @@
+"""From a report's content to its page."""
+
+import base64
+import hashlib
+import re
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from geoeval.page.content import Section, StudyPage
+from geoeval.page.payload import packed
+from geoeval.page.tables import FORMATS, PageTable
+from geoeval.page.text import printable
+
+
+def asset(package: str, name: str) -> bytes:
+    """A file in a package's folder `assets`."""
+    return (files(package) / "assets" / name).read_bytes()
+
+
+def render(
+    status: dict[str, Any], found: StudyPage, sections: list[Section], cautions: list[str]
+) -> str:
+    def read(name: str) -> bytes:
+        return asset("geoeval.page" if name.startswith("page.") else found.package, name)
+
+    templates = Environment(
+        loader=FunctionLoader(lambda name: read(name).decode()),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["slug"] = _slug
+    tables = [table for section in sections for table in section.tables]
+    saved = {_slug(table.title): _files(table) for table in tables}
+    data = {"run": status["name"], "tables": saved, **found.data}
+    script = "\n".join(read(name).decode() for name in ("page.js", *found.scripts))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return templates.get_template("page.html").render(
+        status=status,
+        found=found,
+        sections=sections,
+        cautions=cautions,
+        version=version("geoeval"),
+        style=Markup(read("page.css").decode()),
+        script=Markup(script),
+        script_digest=Markup(digest),
+        data={"data": packed(data)}
+        | {name: base64.b64encode(read(name)).decode() for name in found.assets},
+    )
+
+
+def _shown(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+def _slug(title: str) -> str:
+    """Tables' and sections' titles are our own words, and each is used once."""
+    return re.sub(r"\W+", "-", title.lower()).strip("-")
+
+
+def _files(table: PageTable) -> dict[str, str]:
+    return {suffix: write(table) for suffix, write in FORMATS.items()}

@@ -1,0 +1,100 @@
+"""Replies that look like answers, and that a model's other replies show to be reasoning.
+
+If a chat template opens the reasoning, a finished reply has a closing marker and no opening one.
+A reply with no marker then ended before its answer began. It may come before any reply that shows
+this, so outcomes are amended when the evidence changes, in the transaction that brings it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from geoeval.models.calls import Marking, Reply
+from geoeval.models.jobs import Outcome, TicketResult
+from geoeval.models.outcomes import Verdict
+from geoeval.store import answers, counters, ledger, runs
+from geoeval.store.answers import StoredAnswer
+from geoeval.studies import study_class
+from geoeval.studies.base import Judge, Study
+
+_LEAST_EVIDENCE = {Marking.NONE_CUT: 0.2, Marking.NONE_STOPPED: 0.2, Marking.NONE: 0.6}
+"""The share of the replies that the cap spared which must close reasoning that they did not open.
+
+One stray marker proves nothing. A reply that seems to have ended by itself needs more, because
+some models reason only now and then.
+"""
+
+
+def unfinished_markings(counts: Counter[Marking]) -> frozenset[Marking]:
+    """The markings that, among these replies of one model, mean unfinished reasoning."""
+    share = counts[Marking.UNOPENED] / max(1, counts.total() - counts[Marking.NONE_CUT])
+    return frozenset(marking for marking, least in _LEAST_EVIDENCE.items() if share >= least)
+
+
+def reread(reply: Reply, unfinished: Collection[Marking]) -> Reply:
+    """A reply with no marker as reasoning or as an answer, whichever it was taken for so far."""
+    if reply.marking not in _LEAST_EVIDENCE:
+        return reply
+    text = reply.text or reply.reasoning
+    if reply.marking in unfinished:
+        return replace(reply, text="", reasoning=text, cut_off=True)
+    return replace(reply, text=text, reasoning="", cut_off=reply.marking is Marking.NONE_CUT)
+
+
+class Recorder:
+    """Stores reports, and amends the outcomes on which they shed light."""
+
+    def __init__(self) -> None:
+        self._studies: dict[int, tuple[int, Study, Judge]] = {}
+        """By run id, with the generation in which they were read."""
+
+    def record(self, connection: Connection, reports: Sequence[TicketResult]) -> None:
+        marked: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        for report in reports:
+            if report.outcome and report.outcome.marking:
+                marked[report.ticket.run_id, report.ticket.model].append(report.ticket.job_id)
+        earlier = {lane: _unfinished(connection, *lane) for lane in marked}
+        ledger.record(connection, reports)
+        for lane, before in earlier.items():
+            now = _unfinished(connection, *lane)
+            if doubted := before | now:
+                jobs = marked[lane] if now == before else None
+                found = answers.of_lane(connection, *lane, markings=doubted, job_ids=jobs)
+                self._amend(connection, [job for batch in found for job in batch], now)
+
+    def _amend(
+        self, connection: Connection, jobs: list[StoredAnswer], unfinished: frozenset[Marking]
+    ) -> None:
+        if not jobs:
+            return
+        study, judge = self._study(connection, jobs[0].run_id)
+        counts = counters.Counts()
+        changes: list[tuple[StoredAnswer, dict[str, Any]]] = []
+        for job in jobs:
+            old = job.outcome
+            if (reply := reread(old.reply, unfinished)) == old.reply:
+                continue
+            context = study.context(job.result)
+            before, found = Verdict(status=old.status, scores=old.scores), judge(reply, context)
+            kept = {name: getattr(old, name) for name in ("rejections", "reused", "borrowed")}
+            new = Outcome.of(reply, found, marks=study.marks(context, found), **kept)
+            counts.add_findings(replace(old, marks=study.marks(context, before)), times=-1)
+            counts.add_findings(new)
+            changes.append((job, answers.differences(old, new)))
+        answers.replace(connection, changes)
+        counts.write(connection, jobs[0].run_id, jobs[0].model)
+
+    def _study(self, connection: Connection, run_id: int) -> tuple[Study, Judge]:
+        generation = runs.generation(connection, run_id)
+        if run_id not in self._studies or self._studies[run_id][0] != generation:
+            snapshot = runs.snapshot(connection, run_id)
+            study = study_class(snapshot.study)(snapshot.design)
+            self._studies[run_id] = generation, study, study.judge(study.rules())
+        return self._studies[run_id][1:]
+
+
+def _unfinished(connection: Connection, run_id: int, model: str) -> frozenset[Marking]:
+    return unfinished_markings(counters.markings(connection, run_id, model))

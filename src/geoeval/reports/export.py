@@ -1,0 +1,88 @@
+"""One row for each job with an outcome."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection
+
+from geoeval.files.output import replacing, spare_database
+from geoeval.models.errors import InputError
+from geoeval.models.runs import Run
+from geoeval.reports import export_text
+from geoeval.store import outcomes, runs
+from geoeval.studies import study_class
+from geoeval.studies.base import Study
+
+if TYPE_CHECKING:
+    import pyarrow
+
+FORMATS = (".jsonl", ".csv", ".parquet", ".geojson")
+
+_JOB = {"run": str, "job_id": str, "model": str, "repeat": int, "status": str}
+_STORED = {
+    **dict.fromkeys(("text", "reasoning", "finish_reason", "error", "model_id"), str),
+    "cut_off": bool,
+    **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), int),
+    "cost_usd": float,
+    "calls": int,
+    "reused": bool,
+}
+
+
+def column_types(study: type[Study]) -> Mapping[str, Any]:
+    """Every column in its order, with its type as `Study.column_types` gives it."""
+    return {**_JOB, **study.column_types(), **_STORED}
+
+
+def rows(connection: Connection, run: Run) -> Iterator[dict[str, Any]]:
+    return _rows(connection, run, _study(connection, run))
+
+
+def table(connection: Connection, run: Run) -> "pyarrow.Table":
+    """All the rows in memory, with the schema of an exported Parquet file."""
+    from geoeval.reports import export_arrow
+
+    study = _study(connection, run)
+    return export_arrow.table(_rows(connection, run, study), column_types(type(study)))
+
+
+def export(connection: Connection, run: Run, out: Path) -> int:
+    """Write the rows and return their number. An earlier file stays until the new one is whole."""
+    spare_database(connection, out)
+    if (suffix := out.suffix.lower()) not in FORMATS:
+        raise InputError(
+            f"Cannot write {out}: its name does not tell a format. End it in "
+            f"{', '.join(FORMATS[:-1])} or {FORMATS[-1]}."
+        )
+    study = _study(connection, run)
+    records, types = _rows(connection, run, study), column_types(type(study))
+    with replacing(out) as file:
+        if suffix == ".jsonl":
+            return export_text.write_jsonl(records, file)
+        if suffix == ".csv":
+            return export_text.write_csv(records, list(types), file)
+        if suffix == ".geojson":
+            return export_text.write_geojson(records, study.place, file)
+        # Only here, as pyarrow is slow to import.
+        from geoeval.reports import export_arrow
+
+        return export_arrow.write_parquet(records, types, file)
+
+
+def _study(connection: Connection, run: Run) -> Study:
+    snapshot = runs.snapshot(connection, run.id)
+    return study_class(snapshot.study)(snapshot.design)
+
+
+def _rows(connection: Connection, run: Run, study: Study) -> Iterator[dict[str, Any]]:
+    for result, stored in outcomes.detailed(connection, run.id):
+        yield {
+            "run": run.name,
+            "job_id": stored["job_id"],
+            "model": result.model,
+            "repeat": result.repeat,
+            "status": result.status.value,
+            **study.columns(result),
+            **{name: stored[name] for name in _STORED},
+        }

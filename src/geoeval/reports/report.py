@@ -1,0 +1,50 @@
+"""A run's report: one HTML file that needs no network. It loads matplotlib, so import it late."""
+
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from geoeval.files.output import replacing
+from geoeval.models.errors import InputError
+from geoeval.models.runs import Run
+from geoeval.page.content import StoredRun
+from geoeval.page.renderer import render
+from geoeval.page.svg import house_style
+from geoeval.reports import cost_sections, repeat_section
+from geoeval.reports.status import status
+from geoeval.store import evidence, outcomes, runs
+from geoeval.studies.geocoding import report as geocoding
+from geoeval.studies.leakage import report as leakage
+
+_STUDIES = {"leakage": leakage.findings, "geocoding": geocoding.findings}
+
+
+def write(connection: Connection, run: Run, out: Path) -> None:
+    """Write the report of the outcomes so far. Raises `InputError` if it cannot be written."""
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"Cannot write {out}: a report is an HTML file. End its name in .html.")
+    if run.study not in _STUDIES:
+        raise InputError(f"There is no report for {run.study} runs. Use `geoeval results`.")
+    with replacing(out) as file:
+        file.write(_page(connection, run).encode())
+
+
+def _page(connection: Connection, run: Run) -> str:
+    snapshot, standing = runs.snapshot(connection, run.id), status(connection, run)
+    stored = StoredRun(
+        snapshot=snapshot,
+        results=outcomes.results(connection, run.id),
+        texts=partial(evidence.texts, connection, run.id),
+    )
+    with house_style():
+        found = _STUDIES[run.study](stored)
+    errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
+    model_ids, period = evidence.model_ids(connection, run.id), evidence.period(connection, run.id)
+    sections = [
+        *found.sections,
+        cost_sections.left_out(standing, errors, found.left_out),
+        cost_sections.spending(standing),
+        repeat_section.section(snapshot, found.method, model_ids, period, standing["versions"]),
+    ]
+    return render(standing, found, sections, cost_sections.cautions(standing))

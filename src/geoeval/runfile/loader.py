@@ -1,0 +1,97 @@
+"""From a run file to a snapshot, with its providers and prices filled in."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from geoeval.models.errors import InputError, SettingError
+from geoeval.models.runs import Lane, Snapshot, Source
+from geoeval.producer.grid import study_of
+from geoeval.runfile import lanes
+from geoeval.runfile.overlap import overlap_warnings
+from geoeval.runfile.reader import RunFile, read_run_file
+from geoeval.runfile.toml_source import KeyPath, TomlSource
+from geoeval.services.geoparsers import GEOPARSERS
+from geoeval.studies.base import LaneSpec, Study
+
+
+class LoadedRun(Struct, frozen=True, kw_only=True):
+    """A valid run file."""
+
+    snapshot: Snapshot
+    study: Study
+    file: RunFile
+    tables: dict[str, KeyPath]
+    """Where each lane is set."""
+
+    @property
+    def source(self) -> TomlSource:
+        return self.file.source
+
+    def continuing(self, stored: Snapshot) -> "LoadedRun":
+        """With what a stored run has settled for good: its draws and its defaults."""
+        study, lanes = self.study.continuing(study_of(stored)), self.snapshot.lanes
+        if study.answer_tokens != self.study.answer_tokens:
+            lanes = complete(replace(self.file, study=study)).snapshot.lanes
+        snapshot = replace(
+            self.snapshot, design=study.snapshot, lanes=lanes, default_reuse=stored.default_reuse
+        )
+        return replace(self, snapshot=snapshot, study=study)
+
+    def problem(self, lane: str, setting: str, problem: str) -> str:
+        return self.source.problem((*self.tables[lane], setting), problem)
+
+    def warnings(self) -> list[str]:
+        """What users should know before they pay."""
+        public = any(map(lanes.is_public_nominatim, self.snapshot.lanes))
+        return [
+            *overlap_warnings(self.snapshot, self.study),
+            *self.study.warnings(),
+            *([lanes.PUBLIC_NOMINATIM] if public else []),
+        ]
+
+
+def load(path: Path) -> LoadedRun:
+    """Raises `InputError`. It needs no key, service or database."""
+    return complete(read_run_file(path, list(GEOPARSERS)))
+
+
+def complete(file: RunFile) -> LoadedRun:
+    positions = {model.name: index for index, model in file.models.items()}
+    found: list[Lane] = []
+    tables: dict[str, KeyPath] = {}
+    problems: dict[str, None] = {}
+    for role in file.study.roles(list(positions)):
+        if role.source is Source.MODEL:
+            tables[role.lane] = ("models", positions[role.name])
+        else:
+            tables[role.lane] = ("geoparsers", role.name)
+        try:
+            found.append(_lane(file, role, positions))
+        except SettingError as error:
+            problems[file.source.problem((*tables[role.lane], *error.path), str(error))] = None
+    if problems:
+        raise InputError("\n".join(problems))
+    settings = file.settings
+    snapshot = Snapshot(
+        name=settings.name,
+        study=settings.study,
+        design=file.study.snapshot,
+        lanes=found,
+        seed=settings.seed,
+        repeats=settings.repeats,
+        reuse=settings.reuse,
+        budget_usd=settings.budget_usd,
+    )
+    return LoadedRun(snapshot=snapshot, study=file.study, file=file, tables=tables)
+
+
+def _lane(file: RunFile, role: LaneSpec, positions: dict[str, int]) -> Lane:
+    match role.source:
+        case Source.MODEL:
+            return lanes.model_lane(file, role, file.models[positions[role.name]])
+        case Source.GEOPARSER:
+            return lanes.geoparser_lane(file, role)
+        case Source.OFFLINE:
+            return lanes.offline_lane(role)

@@ -1,0 +1,65 @@
+"""The commands that change a stored run. They need SQL alone: the feeder acts on them."""
+
+import time
+
+from sqlalchemy import Connection
+
+from geoeval.models.errors import InputError
+from geoeval.models.runs import Run, State
+from geoeval.producer.grid import job_counts, sampling
+from geoeval.runfile.loader import LoadedRun
+from geoeval.runs.changes import conflicts
+from geoeval.store import expiry, runs
+
+
+def save(connection: Connection, loaded: LoadedRun) -> Run:
+    """Store a new run, or bring a stored one up to date with its file."""
+    snapshot, study = loaded.snapshot, loaded.study
+    expiry.forget_expired(connection, time.time())
+    stored = runs.find(connection, snapshot.name)
+    busy = bool(stored and runs.open_tickets(connection, stored.id))
+    if stored and (busy or _has_begun(stored)):
+        unanswered = [name for name, lane in stored.lanes.items() if not (busy or lane.answered)]
+        before = runs.snapshot(connection, stored.id)
+        if before.study == snapshot.study:
+            loaded = loaded.continuing(before)
+            snapshot, study = loaded.snapshot, loaded.study
+        changes = conflicts(snapshot, before, unanswered)
+        if changes:
+            more = [f"and {len(changes) - 10} more"] if len(changes) > 10 else []
+            listed = "".join(f"  - {change}\n" for change in changes[:10] + more)
+            raise InputError(
+                f'{loaded.source.path} cannot continue the stored run "{snapshot.name}":\n{listed}'
+                "Undo the change, or give the run a new name. With reuse = true, a new run takes "
+                "the stored answers to all calls that are the same."
+            )
+        now = {lane.name: sampling(lane.endpoint) for lane in snapshot.lanes}
+        for lane in before.lanes:
+            if sampling(lane.endpoint) != now[lane.name]:
+                runs.forget_failures(connection, stored.id, lane.name)
+    elif stored:
+        runs.clear(connection, stored.id)
+    runs.save(connection, snapshot, job_counts(snapshot, study))
+    return runs.get(connection, snapshot.name)
+
+
+def _has_begun(run: Run) -> bool:
+    """A run that never got an answer, as with a misspelt model, can be mended in any way."""
+    return any(t.answered or t.billed_calls or t.possibly_spent_usd for t in run.lanes.values())
+
+
+def halt(connection: Connection, name: str, state: State) -> Run:
+    """Pause or cancel. Calls in flight end and are stored, and the other jobs stay pending."""
+    run = runs.get(connection, name)
+    if run.pending and run.state is not State.CANCELLED:
+        runs.command(connection, run.id, state, f"A user {state} it.")
+    return runs.get(connection, name)
+
+
+def resumable(connection: Connection, name: str) -> Run:
+    run = runs.get(connection, name)
+    if run.state is State.CANCELLED:
+        raise InputError(
+            f'The run "{name}" was cancelled. To take it up again, run or submit its run file.'
+        )
+    return run

@@ -1,0 +1,132 @@
+"""Checks of all that a run depends on."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from geoeval.broker.coordinator_client import CoordinatorClient
+from geoeval.local import requirements, served_model
+from geoeval.local.redis_binary import installed_server
+from geoeval.models.calls import Failure, Message
+from geoeval.models.config import Config, without_secrets
+from geoeval.models.errors import GeoevalError, InputError
+from geoeval.models.runs import Lane, Source, State
+from geoeval.services.keys import read_key
+from geoeval.store import runs
+from geoeval.store.database import Database, NoDatabaseError
+from geoeval.store.lease import feeding_broker
+
+
+class Check(Struct, frozen=True, kw_only=True):
+    """One finding."""
+
+    subject: str
+    verdict: Literal["ok", "note", "problem"]
+    detail: str
+
+
+def _ok(subject: str, detail: str) -> Check:
+    return Check(subject=subject, verdict="ok", detail=detail)
+
+
+def _note(subject: str, detail: str) -> Check:
+    return Check(subject=subject, verdict="note", detail=detail)
+
+
+def _problem(subject: str, detail: object) -> Check:
+    return Check(subject=subject, verdict="problem", detail=str(detail))
+
+
+def examine(config: Config, lanes: list[Lane] | None, *, call: bool) -> Iterator[Check]:
+    """`lanes` are the models to check. Without them, those of the unfinished runs are."""
+    stored: dict[str, Lane] = {}
+    database_id, fed = "", False
+    try:
+        with Database(config, create=False) as database, database.write() as connection:
+            database_id, fed = database.id, feeding_broker(connection) is not None
+            every = runs.all_runs(connection)
+            for run in every:
+                if run.pending and run.state is not State.CANCELLED:
+                    snapshot = runs.snapshot(connection, run.id)
+                    stored |= {f"{run.name}/{lane.name}": lane for lane in snapshot.lanes}
+        yield _ok("database", f"{database.label} can be written. Runs in it: {len(every)}.")
+    except NoDatabaseError:
+        yield _note("database", "There is none yet. The first run creates it.")
+    except GeoevalError as error:
+        yield _problem("database", error)
+    if config.redis_url:
+        yield from _fleet(config.redis_url, database_id, fed)
+    else:
+        server = installed_server() or "one from conda-forge, installed at the first run"
+        yield _ok("redis", f"`geoeval run` starts its own: {server}.")
+        yield _ok("workers", "`geoeval run` starts its own.")
+    for name, lane in (stored if lanes is None else {ln.name: ln for ln in lanes}).items():
+        if lane.source is not Source.OFFLINE:
+            subject = f"{lane.source} {name}"
+            yield _model(subject, lane, call=call, on_fleet=config.redis_url is not None)
+
+
+def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
+    try:
+        with CoordinatorClient(url, database) as hub:
+            (version, policy), fleet, trouble = hub.server(), hub.roll_call(), hub.trouble()
+    except GeoevalError as error:
+        yield _problem("redis", f"{error} Check GEOEVAL_REDIS_URL.")
+        return
+    if policy in (None, "noeviction"):
+        yield _ok("redis", f"Redis {version} answers at {without_secrets(url)}.")
+    else:
+        yield _problem("redis", f"Its maxmemory-policy, {policy}, drops data. Set noeviction.")
+    if fleet.workers:
+        in_flight = sum(worker.in_flight for worker in fleet.workers)
+        yield _ok("workers", f"{len(fleet.workers)} live, with {in_flight} calls in flight.")
+    else:
+        yield _problem("workers", "None is live. Start one with `geoeval worker`.")
+    if fleet.incompatible:
+        yield _problem("workers", f"{fleet.incompatible} run another release, and get no jobs.")
+    for worker in fleet.workers:
+        for route, reason in worker.withdrawn.items():
+            lane = route.rpartition("@")[0]
+            yield _problem(f"worker {worker.worker}", f"It has withdrawn from {lane}. {reason}")
+    if trouble:
+        yield _problem("aggregator", trouble)
+    elif fed:
+        yield _ok("aggregator", "One is working.")
+    else:
+        yield _note("aggregator", "None is working. Submitted runs need `geoeval aggregator`.")
+
+
+def _model(subject: str, lane: Lane, *, call: bool, on_fleet: bool) -> Check:
+    endpoint = lane.endpoint
+    try:
+        if lane.is_local:
+            requirements.require_servable(endpoint)
+            notice = served_model.download_notice(endpoint.model)
+            return _ok(subject, notice or "It is on this machine, and starts with the run.")
+        key = read_key(endpoint.api_key_env) if endpoint.api_key_env else None
+    except InputError as error:
+        if on_fleet and not call:
+            return _note(subject, f"{error} Only the workers need it.")
+        return _problem(subject, error)
+    if call:
+        return asyncio.run(_try_call(subject, lane, key))
+    found = f"{endpoint.api_key_env} is set." if key else "It needs no key."
+    return _ok(subject, f"{found} No call was made; --call makes one.")
+
+
+async def _try_call(subject: str, lane: Lane, key: str | None) -> Check:
+    from geoeval.workers.callers import web_caller
+
+    caller = web_caller(replace(lane, timeout_s=min(lane.timeout_s, 60)), key)
+    text = "Reply with the one word: ready" if lane.source is Source.MODEL else "Paris"
+    call = caller.prepare([Message(role="user", content=text)])
+    try:
+        await caller.make(call)
+    finally:
+        await caller.close()
+    if isinstance(call.result, Failure):
+        return _problem(subject, call.result.reason)
+    return _ok(subject, f"{call.result.model_id or 'It'} answered in {call.latency_s:.1f} s.")

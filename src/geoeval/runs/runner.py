@@ -1,0 +1,250 @@
+"""Seeing a run through: `geoeval run`, and `resume` and `retry` without a fleet."""
+
+import contextlib
+import math
+import os
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from geoeval.broker.protocol import DRAIN_S
+from geoeval.local import requirements
+from geoeval.local.local_stack import LocalStack
+from geoeval.models.config import Config
+from geoeval.models.errors import InputError, ServiceError, StoreUnavailableError, suggest
+from geoeval.models.runs import Lane, Run, State
+from geoeval.producer.grid import share_out
+from geoeval.runfile.lanes import PUBLIC_NOMINATIM, is_public_nominatim
+from geoeval.runfile.loader import LoadedRun
+from geoeval.runs import control
+from geoeval.runs.progress import ProgressWatcher
+from geoeval.services.keys import KeyUnavailableError, read_key
+from geoeval.store import runs
+from geoeval.store.database import Database
+from geoeval.store.lease import FLEET, feeding_broker
+
+_NO_LOCAL_ON_FLEET = (
+    'A fleet cannot reach a model with provider = "local". Unset GEOEVAL_REDIS_URL and use '
+    '`geoeval run`, or serve the model yourself and use provider = "openai-compatible".'
+)
+
+_POLL_S = 0.1
+_STORE_PATIENCE_S = 30
+_CALLS_PER_WORKER = 256
+_WAIT_FOR_FLEET_S = 3
+
+
+class RunWatcher(Protocol):
+    """Who is told how a run goes."""
+
+    def notify(self, message: str) -> None: ...
+    def update(self, run: Run) -> None: ...
+    def interrupts(self) -> int:
+        """How often the user has asked to stop."""
+
+
+Describe = Callable[[str, str, str], str]
+"""Words a problem, given the lane's name, the setting and what is wrong."""
+
+
+def refuse_for_fleet(lanes: list[Lane], describe: Describe) -> None:
+    """Raises `InputError` if a lane must stay on this machine."""
+    for lane in lanes:
+        if lane.is_local:
+            raise InputError(describe(lane.name, "provider", _NO_LOCAL_ON_FLEET))
+        if is_public_nominatim(lane):
+            remedy = "Unset GEOEVAL_REDIS_URL and use `geoeval run`, or use your own server."
+            raise InputError(describe(lane.name, "base_url", f"{remedy} {PUBLIC_NOMINATIM}"))
+
+
+def unmet_needs(lanes: list[Lane], run: Run, describe: Describe) -> list[str]:
+    """What this machine lacks to make the run's remaining calls itself."""
+    problems = []
+    for lane in lanes:
+        variable = lane.endpoint.api_key_env
+        if not _has_work(run, lane):
+            continue
+        try:
+            if variable:
+                read_key(variable)
+            if lane.is_local:
+                requirements.require_servable(lane.endpoint)
+        except KeyUnavailableError as error:
+            others = (name for name in os.environ if name != variable and "KEY" in name.upper())
+            hint = suggest(variable or "", others, strict=True)
+            remedy = f"Set it with: export {variable}=... {hint}".strip()
+            problems.append(describe(lane.name, "api_key_env", f"{error} {remedy}"))
+        except InputError as error:
+            problems.append(
+                describe(lane.name, "adapter" if lane.endpoint.adapter else "provider", str(error))
+            )
+    return list(dict.fromkeys(problems))
+
+
+def _has_work(run: Run, lane: Lane) -> bool:
+    totals = run.lanes[lane.name]
+    return totals.ended < totals.planned
+
+
+class Runner:
+    """`workers` is how many to start here. None picks a number, and none if a fleet has some."""
+
+    def __init__(
+        self, config: Config, database: Database, watcher: RunWatcher, workers: int | None = None
+    ) -> None:
+        self._config = config
+        self._database = database
+        self._watcher = watcher
+        self._workers = workers
+        self._lanes: list[Lane] = []
+        self._can_call = False
+
+    def check(self, connection: Connection, run: Run, describe: Describe) -> None:
+        """Raises `InputError` if the run cannot go on from here. Call it before `finish`."""
+        lanes = runs.snapshot(connection, run.id).lanes
+        problems = unmet_needs(lanes, run, describe)
+        self._can_call = not problems
+        self._lanes = [lane for lane in lanes if _has_work(run, lane)]
+        if not run.pending:
+            return
+        on_fleet = self._config.redis_url is not None
+        if on_fleet:
+            refuse_for_fleet(self._lanes, describe)
+        if self._workers == 0 and not on_fleet:
+            raise InputError("--workers 0 needs a fleet. Set GEOEVAL_REDIS_URL, or leave it out.")
+        if problems and (self._workers or not on_fleet):
+            raise InputError("\n".join(problems))
+        broker = feeding_broker(connection)
+        if broker not in (None, FLEET if on_fleet else str(self._config.home)):
+            whose = "a fleet" if broker == FLEET else f"a run with GEOEVAL_HOME={broker}"
+            raise InputError(
+                f"The database {self._database.label} is being fed by {whose}, through another "
+                "Redis. Use the same GEOEVAL_REDIS_URL and GEOEVAL_HOME, or wait for it to end."
+            )
+
+    def finish(self, run: Run, limit: int | None = None) -> None:
+        """Return when the run has ended, has halted, or the user has stopped it."""
+        planned = {name: totals.planned for name, totals in run.job_lanes.items()}
+        targets = planned if limit is None else share_out(limit, planned)
+        jobs = sum(max(0, target - run.lanes[name].ended) for name, target in targets.items())
+        if not jobs:
+            return
+        watcher = self._watcher
+        with LocalStack(
+            self._config, self._database.id, notify=watcher.notify, interrupts=watcher.interrupts
+        ) as stack:
+            stack.start_models(self._lanes)
+            if watcher.interrupts():
+                return
+            with self._database.write() as connection:
+                current = runs.get(connection, run.name)
+                runs.start(connection, current, attended=True, targets=targets)
+            try:
+                stack.start_aggregator()
+                self._watch(stack, run.name, jobs)
+            finally:
+                with contextlib.suppress(StoreUnavailableError):
+                    self._attend(run.id, present=False)
+            if watcher.interrupts():
+                watcher.notify(
+                    f"Stopping. Calls in flight have {DRAIN_S} s to end; Ctrl-C again drops them."
+                )
+            self._wait_for_calls(stack, run.id)
+
+    def _watch(self, stack: LocalStack, name: str, jobs: int) -> None:
+        started = attended_at = time.monotonic()
+        unstaffed = True
+        troubled_since: float | None = None
+        while not self._watcher.interrupts():
+            now = time.monotonic()
+            trouble = None
+            try:
+                with self._database.read() as connection:
+                    run = runs.get(connection, name)
+                self._watcher.update(run)
+                if run.state is not State.RUNNING:
+                    return
+                if unstaffed:
+                    unstaffed = not self._staff(stack, run, jobs, now - started)
+                if now - attended_at > 1 or run.is_abandoned(time.time()):
+                    self._attend(run.id, present=True)
+                    attended_at = now
+                trouble = stack.hub.trouble()
+            except StoreUnavailableError as error:
+                trouble = str(error)
+            except ServiceError:
+                pass  # Redis is away, and every process waits for it.
+            if trouble is None:
+                troubled_since = None
+            elif troubled_since is None:
+                troubled_since = now
+                self._watcher.notify(f"{trouble} No more jobs are sent until that is over.")
+            elif now - troubled_since > _STORE_PATIENCE_S:
+                raise StoreUnavailableError(
+                    f"{trouble} Spending has stopped, and Redis keeps the answers that could not "
+                    "be stored. Free the database or the disk, and run it again."
+                )
+            stack.revive()
+            time.sleep(_POLL_S)
+
+    def _staff(self, stack: LocalStack, run: Run, jobs: int, waited_s: float) -> bool:
+        """Start workers unless a fleet has some. Returns whether that is settled."""
+        count = self._workers
+        if count is None and self._config.redis_url is not None:
+            if not self._can_call or any(w.only_run is None for w in stack.hub.roll_call().workers):
+                return True
+            if waited_s < _WAIT_FOR_FLEET_S:
+                return False
+            self._watcher.notify("The fleet has no worker, so this run starts its own.")
+        if count is None:
+            in_flight = min(jobs, sum(lane.limits.concurrency for lane in self._lanes))
+            count = min(math.ceil(in_flight / _CALLS_PER_WORKER), _cores())
+        stack.start_workers(count, run.id, self._lanes)
+        return True
+
+    def _wait_for_calls(self, stack: LocalStack, run_id: int) -> None:
+        """A fleet's workers do not stop with us, so wait for their calls here."""
+        deadline = time.monotonic() + DRAIN_S
+        stack.stop_workers()
+        with contextlib.suppress(StoreUnavailableError):
+            while self._config.redis_url and time.monotonic() < deadline:
+                with self._database.read() as connection:
+                    if not runs.open_tickets(connection, run_id) or self._watcher.interrupts() > 1:
+                        return
+                time.sleep(_POLL_S)
+
+    def _attend(self, run_id: int, *, present: bool) -> None:
+        with self._database.write() as connection:
+            runs.attend(connection, run_id, present=present)
+
+
+def see_through(
+    config: Config,
+    database: Database,
+    loaded: LoadedRun,
+    notices: list[str],
+    *,
+    workers: int | None = None,
+    limit: int | None = None,
+    progress: bool = True,
+    failed_too: bool = False,
+) -> bool:
+    """Store a run and work on it. Returns whether the user interrupted that."""
+    with ProgressWatcher(shown=progress) as watcher:
+        runner = Runner(config, database, watcher, workers)
+        with database.write() as connection:
+            stored = control.save(connection, loaded)
+            if failed_too:
+                runs.forget_failures(connection, stored.id)
+                stored = runs.get(connection, stored.name)
+            runner.check(connection, stored, loaded.problem)
+        for notice in notices:
+            watcher.notify(notice)
+        runner.finish(stored, limit)
+    return watcher.interrupts() > 0
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,65 @@
+"""The base for another package's provider that has a JSON format of its own."""
+
+from abc import abstractmethod
+from typing import Any
+
+import msgspec
+
+from geoeval.models.calls import Reply, Usage
+from geoeval.models.errors import SettingError
+from geoeval.models.settings import ModelSettings
+from geoeval.services.providers.effort import Reasoning
+from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.payload import text
+
+
+class CustomProvider(Format):
+    """Write `url`, `headers`, `body` and `reply`. Errors are sorted by their HTTP status.
+
+    `endpoint.parameters` holds `max_tokens`, `temperature` and the run file's `extra_body`.
+    """
+
+    @abstractmethod
+    def reply(self, document: dict[str, Any]) -> Reply:
+        """Read a response's JSON. It may raise if that is no answer."""
+
+    def address(self, url: str, model: ModelSettings) -> str:
+        return url
+
+    def cap_field(self, model: ModelSettings, tokens: int) -> dict[str, Any]:
+        return {"max_tokens": tokens}
+
+    def reasoning_fields(self, model: ModelSettings, reasoning: Reasoning) -> dict[str, Any]:
+        problem = f'The provider "{model.provider}" has no such setting. Use extra_body.'
+        raise SettingError(("reasoning",), problem)
+
+    def sampling_fields(
+        self, model: ModelSettings, temperature: float, thinks: bool
+    ) -> dict[str, Any]:
+        return {"temperature": temperature if model.temperature is None else model.temperature}
+
+    def output(self, document: dict[str, Any]) -> Output | None:
+        reply = self._checked(document)
+        if reply is None:
+            return None
+        ending = Ending.CUT_OFF if reply.cut_off else Ending.COMPLETE
+        return Output(
+            content=text(reply.text),
+            reasoning=text(reply.reasoning),
+            finish_reason=text(reply.finish_reason),
+            ending=Ending.REFUSED if reply.refused else ending,
+            model_id=text(reply.model_id),
+        )
+
+    def usage(self, document: dict[str, Any]) -> Usage | None:
+        reply = self._checked(document)
+        return reply.usage if reply else None
+
+    def _checked(self, document: dict[str, Any]) -> Reply | None:
+        """A field of the wrong type would make the report unreadable, and lose a paid answer."""
+        try:
+            reply = msgspec.convert(msgspec.to_builtins(self.reply(document)), Reply)
+        except Exception:
+            return None
+        counts = msgspec.structs.astuple(reply.usage) if reply.usage else ()
+        return reply if all(0 <= (count or 0) < 2**31 for count in counts) else None

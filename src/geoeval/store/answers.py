@@ -1,0 +1,195 @@
+"""Whole outcomes with the replies behind them, for reusing them or judging them again."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select, update
+
+from geoeval.models.calls import Marking
+from geoeval.models.jobs import Outcome
+from geoeval.models.outcomes import Cell, JobKey, Result, Status
+from geoeval.store.database import chunks
+from geoeval.store.dialects import among
+from geoeval.store.schema import attempts, lanes, outcomes
+
+_AS_JSON = ("scores", "rejections", "borrowed")
+_OUTCOME = [name for name in Outcome.__struct_fields__ if name in outcomes.c]
+_ANSWERED = outcomes.c.status != Status.FAILED
+_AT_ONCE = 500
+
+
+class StoredAnswer(Struct, frozen=True, kw_only=True):
+    """A job whose outcome is no failure."""
+
+    run_id: int
+    job_id: str
+    model: str
+    cell: Cell
+    repeat: int
+    call_key: str
+    outcome: Outcome
+
+    @property
+    def result(self) -> Result:
+        outcome = self.outcome
+        return Result(
+            model=self.model,
+            cell=self.cell,
+            repeat=self.repeat,
+            status=outcome.status,
+            scores=outcome.scores,
+            rejections=outcome.rejections,
+            cut_off=outcome.cut_off,
+        )
+
+
+class RawReply(Struct, frozen=True, kw_only=True):
+    """An attempt that brought a reply, as the provider sent it."""
+
+    ticket_id: str
+    http_status: int
+    raw_reply: str
+    rejected_by: str | None
+    """By the rules of the run that paid for it, at that time."""
+
+
+def of_lane(
+    connection: Connection,
+    run_id: int,
+    model: str,
+    *,
+    markings: Collection[Marking] | None = None,
+    job_ids: Sequence[str] | None = None,
+) -> Iterator[list[StoredAnswer]]:
+    """All of a lane's answers or those that are asked for, some hundreds at a time."""
+    wanted = [outcomes.c.run_id == run_id, outcomes.c.model == model]
+    if markings is not None:
+        wanted.append(outcomes.c.marking.in_([marking.value for marking in markings]))
+    if job_ids is None:
+        yield from _batches(connection, *wanted)
+    for chunk in chunks(job_ids or ()):
+        yield from _batches(connection, *wanted, among(connection, outcomes.c.job_id, chunk))
+
+
+def of_other_runs(
+    connection: Connection, run_id: int, call_keys: Sequence[str]
+) -> list[StoredAnswer]:
+    """What other runs were answered for these calls, the oldest run first."""
+    others = outcomes.c.run_id != run_id
+    fresh = or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > time.time())
+    found = [
+        answer
+        for chunk in chunks(call_keys)
+        for batch in _batches(
+            connection, others, fresh, among(connection, outcomes.c.call_key, chunk)
+        )
+        for answer in batch
+    ]
+    return sorted(found, key=lambda answer: (answer.run_id, answer.job_id))
+
+
+def raw_replies(
+    connection: Connection, answers: Sequence[StoredAnswer]
+) -> list[tuple[list[RawReply], list[RawReply]]]:
+    """For each job, the replies that it borrowed and those that it paid for, both in order."""
+    columns = attempts.c[("job_id", *RawReply.__struct_fields__)]
+    query = select(*columns).where(attempts.c.error.is_(None), attempts.c.raw_reply.is_not(None))
+
+    def rows(*where: ColumnElement[bool]) -> Iterator[tuple[str, RawReply]]:
+        for row in connection.execute(query.where(*where)):
+            yield row.job_id, msgspec.convert(row, RawReply, from_attributes=True)
+
+    tickets = [ticket for answer in answers for ticket in answer.outcome.borrowed]
+    lent = {
+        raw.ticket_id: raw
+        for chunk in chunks(tickets)
+        for _, raw in rows(among(connection, attempts.c.ticket_id, chunk))
+    }
+    own: defaultdict[tuple[int, str], list[RawReply]] = defaultdict(list)
+    for run_id in {answer.run_id for answer in answers}:
+        for chunk in chunks([answer.job_id for answer in answers if answer.run_id == run_id]):
+            ours = among(connection, attempts.c.job_id, chunk)
+            for job, raw in rows(attempts.c.run_id == run_id, ours):
+                own[run_id, job].append(raw)
+    return [
+        (
+            [lent[ticket] for ticket in answer.outcome.borrowed if ticket in lent],
+            sorted(own[answer.run_id, answer.job_id], key=lambda raw: raw.ticket_id),
+        )
+        for answer in answers
+    ]
+
+
+def origins(connection: Connection, run_ids: Collection[int]) -> dict[int, dict[JobKey, str]]:
+    """By run, the first ticket of each job that borrowed attempts, or lent them to these runs."""
+    columns = outcomes.c["run_id", "model", "cell", "repeat", "borrowed"]
+    ours = select(*columns).where(outcomes.c.run_id.in_(run_ids))
+    found: dict[int, dict[JobKey, str]] = {run_id: {} for run_id in run_ids}
+
+    def note(row: Row[Any], first_ticket: str) -> None:
+        job = row.model, tuple(msgspec.json.decode(row.cell)), row.repeat
+        found[row.run_id].setdefault(job, first_ticket)
+
+    for row in connection.execute(ours.where(outcomes.c.borrowed.is_not(None))):
+        note(row, msgspec.json.decode(row.borrowed)[0])
+    paid = (attempts.c.run_id == outcomes.c.run_id) & (attempts.c.job_id == outcomes.c.job_id)
+    lenders = ours.add_columns(attempts.c.ticket_id).join(attempts, paid)
+    for chunk in chunks([ticket for own in found.values() for ticket in own.values()]):
+        for row in connection.execute(
+            lenders.where(among(connection, attempts.c.ticket_id, chunk))
+        ):
+            note(row, row.ticket_id)
+    return found
+
+
+def replace(connection: Connection, changes: Sequence[tuple[StoredAnswer, dict[str, Any]]]) -> None:
+    """Give each job the new values of its outcome's fields, and keep its lane's totals true."""
+    job = update(outcomes).where(
+        outcomes.c.run_id == bindparam("run"), outcomes.c.job_id == bindparam("job")
+    )
+    alike: defaultdict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
+    moves: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+    for answer, values in changes:
+        row = {name: _column(name, value) for name, value in values.items()}
+        alike[tuple(row)].append(row | {"run": answer.run_id, "job": answer.job_id})
+        old, totals = answer.outcome, moves[answer.run_id, answer.model]
+        totals[old.status.value] -= 1
+        totals[values.get("status", old.status).value] += 1
+        totals["reused"] += values.get("reused", old.reused) - old.reused
+    for rows in alike.values():
+        connection.execute(job, rows)
+    for (run_id, model), totals in moves.items():
+        lane = update(lanes).where(lanes.c.run_id == run_id, lanes.c.model == model)
+        connection.execute(lane.values({name: lanes.c[name] + n for name, n in totals.items()}))
+
+
+def differences(old: Outcome, new: Outcome) -> dict[str, Any]:
+    """The stored fields in which `new` differs, for `replace`."""
+    return {
+        name: getattr(new, name)
+        for name in _OUTCOME
+        if _column(name, getattr(new, name)) != _column(name, getattr(old, name))
+    }
+
+
+def _column(name: str, value: Any) -> Any:
+    if name in _AS_JSON:
+        return msgspec.json.encode(value, order="sorted").decode()
+    return value.value if isinstance(value, Status | Marking) else value
+
+
+def _batches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[list[StoredAnswer]]:
+    query = select(outcomes).where(_ANSWERED, *where).execution_options(yield_per=_AT_ONCE)
+    for rows in connection.execute(query).partitions():
+        yield list(map(_answer, rows))
+
+
+def _answer(row: Row[Any]) -> StoredAnswer:
+    values = row._asdict()
+    values |= {name: msgspec.json.decode(values[name] or "[]") for name in (*_AS_JSON, "cell")}
+    outcome = [values.get(name) for name in Outcome.__struct_fields__]
+    return msgspec.convert(values | {"outcome": outcome}, StoredAnswer)

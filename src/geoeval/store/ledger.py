@@ -1,0 +1,177 @@
+"""Bulk writes: opening tickets, and closing them with their reports."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, case, delete, func, insert, select, update
+
+from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
+from geoeval.models.outcomes import Status
+from geoeval.store.counters import Counts
+from geoeval.store.database import chunks
+from geoeval.store.dialects import among, insert_rows
+from geoeval.store.outcomes import statuses
+from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
+
+_TICKET = [name for name in Ticket.__struct_fields__ if name != "cell"]
+_ATTEMPT = [name for name in Attempt.__struct_fields__ if name in attempts.c]
+_ENCODED = ("status", "scores", "rejections", "borrowed", "marking")
+_OUTCOME = [
+    name for name in Outcome.__struct_fields__ if name in outcomes.c and name not in _ENCODED
+]
+_ticket_values, _attempt_values, _outcome_values = (
+    attrgetter(*names) for names in (_TICKET, _ATTEMPT, _OUTCOME)
+)
+_ATTEMPT_COLUMNS = ("ticket_id", "number", "run_id", "job_id", *_ATTEMPT)
+_OUTCOME_COLUMNS = (
+    *("run_id", "job_id", "model", "cell", "repeat", "call_key"),
+    *_ENCODED,
+    *_OUTCOME,
+)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def reserve(connection: Connection, issued: Sequence[Ticket]) -> None:
+    rows = [(_json(ticket.cell), *_ticket_values(ticket)) for ticket in issued]
+    insert_rows(connection, tickets, ("cell", *_TICKET), rows)
+
+
+def open_by_lane(connection: Connection) -> dict[tuple[int, str], tuple[int, float]]:
+    """The number of open tickets, and what they have reserved."""
+    lane = tickets.c["run_id", "model"]
+    sums = func.count().label("open"), func.sum(tickets.c.reserved_usd).label("usd")
+    rows = connection.execute(select(*lane, *sums).group_by(*lane))
+    return {(row.run_id, row.model): (row.open, row.usd) for row in rows}
+
+
+def reservations(connection: Connection) -> list[Ticket]:
+    """Every open ticket."""
+    return [
+        Ticket(**{**row, "cell": tuple(msgspec.json.decode(row["cell"]))})
+        for row in connection.execute(select(tickets)).mappings()
+    ]
+
+
+def record(connection: Connection, reports: Sequence[TicketResult]) -> None:
+    """Store reports and settle their reservations. A report that comes twice counts once.
+
+    A job keeps its first outcome, except that an answer replaces a failure.
+    """
+    by_lane: dict[tuple[int, str], list[TicketResult]] = defaultdict(list)
+    for report in reports:
+        by_lane[report.ticket.run_id, report.ticket.model].append(report)
+    for (run_id, model), group in by_lane.items():
+        for chunk in chunks(group):
+            _LaneEntry(connection, run_id, model).write(chunk)
+
+
+class _LaneEntry:
+    """One lane's rows and the changes to its totals, gathered to be written in bulk."""
+
+    def __init__(self, connection: Connection, run_id: int, model: str) -> None:
+        self.connection = connection
+        self.run_id = run_id
+        self.model = model
+        self.changes: dict[str, float] = defaultdict(int)
+        self.peak_usd = 0.0
+        self.counts = Counts()
+        self.attempts: list[tuple[Any, ...]] = []
+        self.outcomes: dict[str, tuple[Any, ...]] = {}
+
+    def write(self, reports: Sequence[TicketResult]) -> None:
+        news = self._close_tickets(reports)
+        ended = statuses(self.connection, self.run_id, [r.ticket.job_id for r in news if r.outcome])
+        for report in news:
+            if report.lost:
+                self._add_loss(report.ticket)
+            self._add_attempts(report)
+            if report.outcome:
+                self._add_outcome(report.ticket, report.outcome, ended)
+        insert_rows(self.connection, attempts, _ATTEMPT_COLUMNS, self.attempts)
+        insert_rows(self.connection, outcomes, _OUTCOME_COLUMNS, list(self.outcomes.values()))
+        self.counts.write(self.connection, self.run_id, self.model)
+        peak = lanes.c.peak_call_usd
+        self.connection.execute(
+            update(lanes)
+            .where(lanes.c.run_id == self.run_id, lanes.c.model == self.model)
+            .values({name: lanes.c[name] + change for name, change in self.changes.items()})
+            .values(peak_call_usd=case((peak < self.peak_usd, self.peak_usd), else_=peak))
+        )
+
+    def _close_tickets(self, reports: Sequence[TicketResult]) -> list[TicketResult]:
+        """The reports that tell something new."""
+        unique = {report.ticket.id: report for report in reports}
+        ours = among(self.connection, tickets.c.id, unique)
+        late = unique.keys() - set(self.connection.scalars(select(tickets.c.id).where(ours)))
+        self.connection.execute(delete(tickets).where(ours))
+        if not late:
+            return list(unique.values())
+        # A frozen worker woke, or a report came again. What was only feared is now known.
+        stale = {ticket for ticket in late if unique[ticket].lost}
+        feared = among(self.connection, losses.c.ticket_id, late - stale)
+        for amount in self.connection.scalars(select(losses.c.possibly_spent_usd).where(feared)):
+            self.changes["possibly_spent_usd"] -= amount
+        self.connection.execute(delete(losses).where(feared))
+        stored = select(attempts.c.ticket_id).where(
+            among(self.connection, attempts.c.ticket_id, late)
+        )
+        stale.update(self.connection.scalars(stored))
+        return [report for ticket, report in unique.items() if ticket not in stale]
+
+    def _add_loss(self, ticket: Ticket) -> None:
+        self.changes["possibly_spent_usd"] += ticket.reserved_usd
+        self.connection.execute(
+            insert(losses),
+            {
+                "ticket_id": ticket.id,
+                "run_id": self.run_id,
+                "job_id": ticket.job_id,
+                "possibly_spent_usd": ticket.reserved_usd,
+            },
+        )
+
+    def _add_attempts(self, report: TicketResult) -> None:
+        ticket, changes = report.ticket, self.changes
+        for number, attempt in enumerate(report.attempts):
+            self.attempts.append(
+                (ticket.id, number, self.run_id, ticket.job_id, *_attempt_values(attempt))
+            )
+            self.counts.add_attempt(attempt)
+            changes["calls"] += 1
+            changes["billed_calls"] += attempt.billed
+            changes["input_tokens"] += attempt.input_tokens or 0
+            changes["output_tokens"] += attempt.output_tokens or 0
+            changes["cost_usd"] += attempt.cost_usd or 0
+            changes["possibly_spent_usd"] += attempt.possibly_spent_usd
+            self.peak_usd = max(self.peak_usd, attempt.cost_usd or 0)
+
+    def _add_outcome(self, ticket: Ticket, outcome: Outcome, ended: dict[str, str]) -> None:
+        earlier = ended.get(ticket.job_id)
+        if earlier is not None:
+            if earlier != Status.FAILED or outcome.status is Status.FAILED:
+                return
+            self.changes[Status.FAILED.value] -= 1
+            self.connection.execute(
+                delete(outcomes).where(
+                    outcomes.c.run_id == self.run_id, outcomes.c.job_id == ticket.job_id
+                )
+            )
+        ended[ticket.job_id] = status = outcome.status.value
+        self.changes[status] += 1
+        self.changes["reused"] += outcome.reused
+        self.counts.add_outcome()
+        self.counts.add_findings(outcome)
+        self.outcomes[ticket.job_id] = (
+            *(self.run_id, ticket.job_id, self.model),
+            *(_json(ticket.cell), ticket.repeat, ticket.call_key),
+            *(status, _json(outcome.scores), _json(outcome.rejections)),
+            _json(outcome.borrowed) if outcome.borrowed else None,
+            outcome.marking and outcome.marking.value,
+            *_outcome_values(outcome),
+        )

@@ -1,0 +1,236 @@
+"""What the engine asks of a study."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Protocol, Self
+
+from msgspec import Struct
+
+from geoeval.models.box import Box, Point
+from geoeval.models.calls import Message, Reply
+from geoeval.models.display import LiveFigure, Summary
+from geoeval.models.errors import InputError
+from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
+from geoeval.models.rows import Row
+from geoeval.models.runs import Source
+from geoeval.models.settings import SettingsTable
+
+Judge = Callable[[Reply, dict[str, Any]], Verdict]
+"""Scores a reply, given its question's `context`."""
+
+
+AnswerOf = Callable[[Result], str]
+"""Fetches a result's stored answer. It costs a query, so it is for a few samples."""
+
+
+class Files(Protocol):
+    """Reads the files that a run file names."""
+
+    def __call__(self, setting: str, file: str) -> list[Row]:
+        """The rows, one at least, of the file that this setting of the study's table names."""
+
+    def text(self, setting: tuple[str | int, ...], file: str) -> str:
+        """A file's text. `setting` is a path from the top of the run file."""
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """What one cell asks."""
+
+    messages: list[Message]
+    sample: str
+    """Tells apart cells that send the same text, so that each gets an answer of its own."""
+    context: dict[str, Any]
+    """What the judge needs to know of the cell, as JSON. The model never sees it."""
+
+
+class LaneSpec(Struct, frozen=True, kw_only=True):
+    """A lane that a study wants."""
+
+    lane: str
+    source: Source
+    name: str
+    """Of the model, the geoparser, or the study's own code that answers."""
+    lookup: bool = False
+
+
+class Dependency(Struct, frozen=True, kw_only=True):
+    """A look-up that must have an answer before a job can be asked."""
+
+    lane: str
+    cell: Cell
+
+
+class Side(Struct, frozen=True, kw_only=True):
+    """One side of a comparison, which users write as RUN or RUN:PART."""
+
+    run: str
+    part: str
+    """What follows the run's name and a colon, such as a model. Empty for the whole run."""
+    study: "Study"
+    repeats: int = 1
+    results: Iterable[Result]
+    """All the run's results. They can be gone through once."""
+    replies: Iterable[tuple[Result, Reply]] = ()
+    """The same with their texts, failures aside. They are read only if they are gone through."""
+    origins: Mapping[JobKey, str] = {}
+    """For jobs whose answer another job may hold too, a value that only those jobs have."""
+
+
+class Study(ABC):
+    """One run's design, built from its snapshot alone: no file is read after `prepare`."""
+
+    settings: ClassVar[type[SettingsTable]]
+    """The run file's table that bears the study's name."""
+    model_settings: ClassVar[type[SettingsTable]] = SettingsTable
+    """The keys that the study adds to `[[models]]`."""
+    answer_tokens: int
+    """The default output cap, before room for reasoning."""
+    likely_tokens: int
+    """The length of a usual answer, for estimates."""
+    temperature: ClassVar[float]
+    attempts: ClassVar[int] = 1
+    """How often a job is asked while the judge rejects its answers."""
+    starter: ClassVar[str]
+    """The package that holds `run.toml` and the data files that `geoeval init` writes."""
+    needs_models: ClassVar[bool] = True
+
+    def __init__(self, snapshot: dict[str, Any]) -> None:
+        self.snapshot = snapshot
+        """JSON. Users store it, so every later release must read it."""
+
+    @classmethod
+    @abstractmethod
+    def prepare(
+        cls,
+        settings: Any,
+        models: Mapping[str, Any],
+        read: Files,
+        seed: int = 0,
+        geoparsers: Sequence[str] = (),
+    ) -> Self:
+        """Check the settings and the data, and snapshot them with the templates in force.
+
+        `settings` is an instance of `cls.settings`, and `models` maps each model's name to one of
+        `cls.model_settings`, in the file's order. `geoparsers` are those that the workers know.
+        Raises `InputError` for a bad row, and `SettingError` with a path from the top of the run
+        file, as in ("leakage", "countries", 2) or ("models", 0, "methods").
+        """
+
+    def continuing(self, stored: Self) -> Self:
+        """This design, with what a stored run has settled for good: its draws and its defaults."""
+        return self
+
+    @abstractmethod
+    def conflicts(self, stored: Self) -> list[str]:
+        """Why this design cannot continue a stored run: what was changed or removed, by name.
+
+        Added cells and added models are no conflict. The engine itself notices removed models.
+        """
+
+    def warnings(self) -> list[str]:
+        """What users should know before they pay."""
+        return []
+
+    def roles(self, models: Sequence[str]) -> list[LaneSpec]:
+        """The run's lanes. Where the methods below take a `model`, it is a lane's name."""
+        return [LaneSpec(lane=name, source=Source.MODEL, name=name) for name in models]
+
+    @abstractmethod
+    def count(self, model: str) -> int:
+        """The number of cells, without listing them."""
+
+    @abstractmethod
+    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+        """Every cell once, lazily, in an order of which any beginning is a fair sample."""
+
+    @abstractmethod
+    def question(self, model: str, cell: Cell) -> Question:
+        """For a cell with `needs`, it is a sketch, which serves only for plans and estimates."""
+
+    def needs(self, model: str, cell: Cell) -> Sequence[Dependency]:
+        return ()
+
+    def informed(self, model: str, cell: Cell, found: Sequence[Verdict]) -> Question:
+        """The question as it is sent, given the verdicts on the cell's `needs`, in their order."""
+        return self.question(model, cell)
+
+    def context(self, result: Result) -> dict[str, Any]:
+        """The `context` with which a stored answer was judged."""
+        return self.question(result.model, result.cell).context
+
+    @classmethod
+    def answer_offline(cls, name: str, question: str) -> str:
+        """Answer an offline role's one message, without its context. It may run in any thread."""
+        raise NotImplementedError(name)
+
+    @abstractmethod
+    def label(self, cell: Cell) -> str:
+        """The kind of question that a cell asks, such as its condition. `plan` shows one each."""
+
+    @abstractmethod
+    def rules(self) -> dict[str, Any]:
+        """The few settings that judging depends on, as JSON. They travel with every message."""
+
+    @classmethod
+    @abstractmethod
+    def judge(cls, rules: dict[str, Any]) -> Judge:
+        """Build the judge. Workers do this once, and then call it for every reply."""
+
+    @classmethod
+    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+        """What a verdict adds to the named sums that `findings` reads. Keep the names few."""
+        return {}
+
+    @classmethod
+    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+        """One lane's headline figures so far, as `summarise` would give them."""
+        return iter(())
+
+    @abstractmethod
+    def columns(self, result: Result) -> dict[str, Any]:
+        """The study's part of an exported row. `scores` is empty unless the judge set it."""
+
+    @classmethod
+    @abstractmethod
+    def column_types(cls) -> Mapping[str, Any]:
+        """The keys of `columns` in their order, each with its type. Any value may be None.
+
+        A type is `str`, `int`, `float`, `bool`, a `TypedDict` of types, or a `list` of one.
+        """
+
+    @classmethod
+    def place(cls, row: Mapping[str, Any]) -> Box | Point | None:
+        """Where an exported row stands on a map."""
+        return None
+
+    @abstractmethod
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
+        """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""
+
+    def outlook(self, repeats: int, share: float) -> Summary:
+        """For `plan`: how exact the findings will be if this share of the jobs is paid for."""
+        return Summary(data={}, tables=[])
+
+    @classmethod
+    def compare(cls, first: Side, second: Side) -> Summary:
+        """Paired differences, second less first. Raises `InputError` for a part it lacks."""
+        raise InputError("The runs of this study cannot be compared.")
+
+    def common_scoring(self, other: Self) -> dict[str, Any]:
+        """The `scoring` by which both runs' answers must be judged before they can be compared."""
+        return {}
+
+    def scoring(self) -> dict[str, Any]:
+        """The settings that can be applied to stored answers, in the form `rescored` takes."""
+        return {}
+
+    def rescored(self, changes: Mapping[str, Any]) -> Self:
+        """This design with today's defaults, and some of `scoring` changed.
+
+        Raises `InputError` for a bad change.
+        """
+        if changes:
+            raise InputError(f"This study has no setting {next(iter(changes))} to rescore by.")
+        return self

@@ -1,0 +1,1 @@
+"""Reading boxes, points and lists of places from a model's words."""

@@ -1,0 +1,1 @@
+"""The examples that a run is given."""

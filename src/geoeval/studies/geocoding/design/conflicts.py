@@ -1,0 +1,55 @@
+"""What a run file may not change in a run that has begun."""
+
+from geoeval.studies.geocoding.data.examples import Example
+from geoeval.studies.geocoding.design import prompts
+from geoeval.studies.geocoding.design.snapshot import (
+    GEOMETRIC,
+    KNOWLEDGE,
+    GeocodingDesign,
+    method_label,
+    some,
+)
+
+
+def conflicts(new: GeocodingDesign, old: GeocodingDesign) -> list[str]:
+    found = []
+    if new.area != old.area:
+        found.append(
+            f'the area measure changed from "{old.area}" to "{new.area}" '
+            "(`geoeval rescore` with this file applies that to the stored answers)"
+        )
+    models = {model.name: model for model in new.models}
+    recalling = [name for name in old.recallers() if old.is_model(name)]
+    used: set[str] = set()
+    for before in old.models:
+        tasks = [method for method, _ in before.methods if method != GEOMETRIC]
+        tasks += [prompts.RECALL] * (before.name in recalling)
+        for task in tasks:
+            used.update(prompts.templates_used(task, few_shot=before.few_shot))
+        now = models.get(before.name)
+        if now is None:
+            continue
+        if tasks and now.few_shot != before.few_shot:
+            found.append(f'few_shot changed for the model "{before.name}"')
+        found += [
+            f'the method {method_label(*pair)} was removed from the model "{before.name}"'
+            for pair in before.methods
+            if pair not in now.methods
+        ]
+    found += [
+        f"the template {key} changed"
+        for key in sorted(used)
+        if new.templates[key] != old.templates[key]
+    ]
+    examples = {example.id: example for example in new.examples}
+    if removed := [example.id for example in old.examples if example.id not in examples]:
+        found.append(f"examples were removed: {some(removed)}")
+    knowledge, geometric = old.uses(*KNOWLEDGE), old.uses(GEOMETRIC)
+
+    def inputs(example: Example) -> object:
+        extents = [(m.box, m.shape) for m in example.mentions if m.box or m.shape]
+        return example.digest, knowledge and example.country, geometric and extents
+
+    if changed := [e.id for e in old.examples if inputs(examples.get(e.id, e)) != inputs(e)]:
+        found.append(f"examples changed: {some(changed)}")
+    return found

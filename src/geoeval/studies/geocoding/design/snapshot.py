@@ -1,0 +1,69 @@
+"""A run's design, as its snapshot stores it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from geoeval.studies.geocoding.data.examples import Example
+
+KNOWLEDGE = ("knowledge_point", "knowledge_box")
+GEOMETRIC, ORACLE, GAZETTEER = "geometric", "oracle", "gazetteer"
+WITH_RECALLER = ("augmented", GEOMETRIC)
+AREAS = {"sphere": "on the sphere", "planar": "in planar degrees", "mercator": "in Web Mercator"}
+
+
+class GeocodingArm(NamedTuple):
+    """One row of the results."""
+
+    model: str
+    method: str
+    recaller: str
+    """Empty for a method that takes none."""
+
+
+class ModelDesign(Struct, frozen=True, kw_only=True):
+    """A model, or the geometric reasoner."""
+
+    name: str
+    few_shot: bool
+    methods: list[tuple[str, str]]
+    """Each method with its recaller. A model that only recalls has none."""
+
+
+class GeocodingDesign(Struct, frozen=True, kw_only=True):
+    """Stored runs hold it, so a new field needs a default."""
+
+    area: str
+    templates: dict[str, str]
+    models: list[ModelDesign]
+    examples: list[Example]
+    geoparsers: list[str] = []
+    """The recallers that are web services. Beside the oracle and gazetteer, the rest are models."""
+
+    @property
+    def has_gold(self) -> bool:
+        return self.examples[0].gold is not None
+
+    def arms(self) -> Iterator[GeocodingArm]:
+        for model in self.models:
+            for method, recaller in model.methods:
+                yield GeocodingArm(model.name, method, recaller)
+
+    def recallers(self) -> list[str]:
+        return list(dict.fromkeys(arm.recaller for arm in self.arms() if arm.recaller))
+
+    def uses(self, *methods: str) -> bool:
+        return any(arm.method in methods for arm in self.arms())
+
+    def is_model(self, recaller: str) -> bool:
+        return recaller not in (ORACLE, GAZETTEER, *self.geoparsers)
+
+
+def method_label(method: str, recaller: str | None) -> str:
+    return f"{method} ({recaller})" if recaller else method
+
+
+def some(ids: Sequence[str]) -> str:
+    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
+    return ", ".join(ids[:3]) + more

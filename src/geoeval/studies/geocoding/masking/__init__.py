@@ -1,0 +1,1 @@
+"""Hiding the target's name in a description."""

@@ -1,0 +1,83 @@
+"""Solving a description, whose relations are loose and are weighed as the fit found best."""
+
+import math
+from functools import partial
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geoeval.studies.geocoding.reasoner import search, zones
+from geoeval.studies.geocoding.reasoner.features import clue_features, size_features
+from geoeval.studies.geocoding.reasoner.likelihood import (
+    USUAL_SPREAD,
+    Anchor,
+    Weights,
+    make_law,
+    stacked,
+)
+from geoeval.studies.geocoding.reasoner.plane import Plane, box_around
+from geoeval.studies.geocoding.reasoner.relations import Facts, Relation, Solution
+
+MOST_RELATIONS = 20
+# Before each round of refining: how many good candidates make it needless.
+_ENOUGH_EFFECTIVE = (40, 12)
+_LEAST_BELIEF = 0.15
+# Further from the origin, the plane's north and its distances are too far off.
+_TRUE_WITHIN_KM = 500
+
+
+def anchor_of(relation: Relation, plane: Plane) -> Anchor:
+    x, y = plane.xy(relation.place.point)
+    if relation.bearing_deg is None:
+        return x, y, 0.0, 0.0
+    angle = math.radians(relation.bearing_deg)
+    return x, y, math.sin(angle), math.cos(angle)
+
+
+def solve(relations: list[Relation], facts: Facts, weights: Weights) -> Solution:
+    """There is at least one relation, and none is negated."""
+    size, log_spread = weights.size_sums(*size_features(facts, relations))
+    spread = USUAL_SPREAD * math.exp(log_spread)
+    sums = [weights.clue_sums(*row) for row in clue_features(relations, facts, size)]
+    plane = Plane(relations[sums.index(min(sums))].place.point)
+    for is_last in (False, True):
+        known = zones.known_zones(relations, plane, math.exp(size - 2 * spread) / 2)
+        each = []
+        for index, relation in enumerate(relations):
+            anchor, zone = anchor_of(relation, plane), known.get(index)
+            law = zone and zones.zone_law(relation, zone, anchor, math.exp(size))
+            each.append(law or make_law(sums[index], anchor))
+        laws = stacked(each)
+        discount = partial(zones.discount, known, size)
+        draws = search.scout(laws, spread, discount)
+        x, y = draws.candidates[:2, draws.weights.argmax()].tolist()
+        if is_last or math.hypot(x, y) < _TRUE_WITHIN_KM:
+            break
+        plane = Plane(plane.point(x, y))
+    for enough in _ENOUGH_EFFECTIVE:
+        if search.effective(draws.weights) >= enough:
+            break
+        draws = search.refine(laws, spread, discount, draws)
+
+    candidates = search.resample(draws)
+    beliefs = (draws.truth @ draws.weights).tolist()
+    for index, fits in zones.agreement(known, size, candidates).items():
+        beliefs[index] = float(fits.mean())
+    believed = [belief >= min(_LEAST_BELIEF, max(beliefs)) for belief in beliefs]
+    region = zones.common_region(each, believed, known, spread)
+    rectangle = search.choose(zones.confined(candidates, region), size)
+    for index, zone in known.items():
+        if believed[index] and zone.holds:
+            rectangle = _clipped(rectangle, zone.region)
+    left, bottom, right, top = rectangle
+    centre = plane.point((left + right) / 2, (bottom + top) / 2)
+    return Solution(
+        box=box_around(centre, (right - left) / 2, (top - bottom) / 2),
+        used=[r for r, kept in zip(relations, believed, strict=True) if kept],
+        set_aside=[r for r, kept in zip(relations, believed, strict=True) if not kept],
+    )
+
+
+def _clipped(rectangle: search.Rectangle, zone: BaseGeometry) -> search.Rectangle:
+    common = shapely.box(*rectangle) & zone
+    return common.bounds if common.area > 0 else rectangle

@@ -1,0 +1,97 @@
+"""From a description and its places to a box."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from shapely.errors import GEOSException
+
+from geoeval.models.box import Box
+from geoeval.models.places import Place
+from geoeval.studies.geocoding.reasoner import fitted, literal
+from geoeval.studies.geocoding.reasoner.likelihood import Weights, shipped_weights
+from geoeval.studies.geocoding.reasoner.parser import ParsedText, parse
+from geoeval.studies.geocoding.reasoner.reasons import (
+    explain,
+    explain_assumed,
+    explain_set_aside,
+    explain_size,
+)
+from geoeval.studies.geocoding.reasoner.relations import STRENGTH, Relation, Role
+
+
+class ReasonedBox(Struct, frozen=True, kw_only=True):
+    """The reasoner's answer."""
+
+    box: Box | None
+    """None if it cannot place the text."""
+    reasons: list[str]
+    """The relations used and those set aside, or why there is no box."""
+
+
+def locate(description: str, places: Sequence[Place]) -> ReasonedBox:
+    """Where the text says that something is, given where the places that it names are."""
+    return locate_with(shipped_weights(), description, places)
+
+
+def locate_with(weights: Weights, description: str, places: Sequence[Place]) -> ReasonedBox:
+    """As `locate`, with other weights than those in the package."""
+    if not places:
+        return ReasonedBox(box=None, reasons=["The text names no place that is known."])
+    reading = parse(description, places)
+    if not reading.relations:
+        return ReasonedBox(box=None, reasons=["None of the known places is in the text."])
+    try:
+        return _solved(reading, weights)
+    except GEOSException:
+        # Overlays of slivers can fail even on valid shapes.
+        return ReasonedBox(box=None, reasons=["The outlines of its places could not be combined."])
+
+
+def _solved(reading: ParsedText, weights: Weights) -> ReasonedBox:
+    if reading.is_phrase or any(r.role is Role.SAME and r.has_extent for r in reading.relations):
+        return _phrase(reading)
+    relations = evidence(reading)
+    if not relations:
+        return _refusal(reading.relations)
+    solution = fitted.solve(relations, reading.facts, weights)
+    # A place that is merely named and lies far off contradicts nothing.
+    set_aside = [relation for relation in solution.set_aside if relation.role is not Role.NAMED]
+    reasons = explain(solution.used) + explain_size(reading.facts) + explain_set_aside(set_aside)
+    return ReasonedBox(box=solution.box, reasons=reasons)
+
+
+def evidence(reading: ParsedText) -> list[Relation]:
+    """The relations of a description that say where the target is."""
+    relations = [r for r in reading.relations if r.role is not Role.NEGATED]
+    if len(relations) < len(reading.relations) and all(r.role is Role.NAMED for r in relations):
+        return []
+    return _strongest(relations, fitted.MOST_RELATIONS)
+
+
+def _phrase(reading: ParsedText) -> ReasonedBox:
+    relations = _strongest(reading.relations, literal.MOST_RELATIONS)
+    solution = literal.solve(relations, reading.facts)
+    if not solution:
+        return _refusal(relations)
+    used = solution.used
+    reasons = explain(used) + explain_assumed(used) + explain_set_aside(solution.set_aside)
+    return ReasonedBox(box=solution.box, reasons=reasons)
+
+
+def _strongest(relations: list[Relation], count: int) -> list[Relation]:
+    """In the text's order."""
+    if len(relations) <= count:
+        return relations
+    ranked = sorted(range(len(relations)), key=lambda index: STRENGTH[relations[index].role])
+    return [relations[index] for index in sorted(ranked[:count])]
+
+
+def _refusal(relations: list[Relation]) -> ReasonedBox:
+    roles = {relation.role for relation in relations}
+    if Role.BETWEEN in roles:
+        reason = "Only one of the places that it lies between is known."
+    elif roles <= {Role.NEGATED, Role.NAMED}:
+        reason = "The text says only where it is not."
+    else:
+        reason = "No part of the globe fits the text."
+    return ReasonedBox(box=None, reasons=[reason, *explain(relations[: literal.MOST_RELATIONS])])

@@ -1,0 +1,1 @@
+"""What supplies the points of the places that a description mentions."""

@@ -1,0 +1,5 @@
+"""An offline gazetteer: it finds place names in text, and settles each by those around it."""
+
+from geoeval.studies.geocoding.recallers.gazetteer.recaller import find_names, recall, search
+
+__all__ = ["find_names", "recall", "search"]

@@ -1,0 +1,88 @@
+"""The geocoding study's part of a report. Every figure is one that `geoeval results` gives."""
+
+from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
+from geoeval.page.text import fingerprint
+from geoeval.studies.geocoding.design import prompts
+from geoeval.studies.geocoding.design.snapshot import (
+    AREAS,
+    GEOMETRIC,
+    GeocodingDesign,
+    method_label,
+)
+from geoeval.studies.geocoding.report import figures, headline, tables
+from geoeval.studies.geocoding.report.examples import Jobs
+from geoeval.studies.geocoding.study import Geocoding
+
+
+def findings(stored: StoredRun) -> StudyPage:
+    snapshot = stored.snapshot
+    study = Geocoding(snapshot.design)
+    # Google's terms limit how long its coordinates are kept, and on whose maps they are shown.
+    withheld = [lane.endpoint.provider for lane in snapshot.lanes if lane.keep_s is not None]
+    design, jobs = study.design, Jobs(study.design, snapshot.seed, withheld)
+    data = study.summarise(jobs.watching(stored.results), snapshot.repeats).data
+    groups, sample = data["results"], jobs.sample(stored.texts)
+    arms = [
+        {
+            "name": headline.name(group),
+            "points": group["method"] == "knowledge_point",
+            "byName": group["method"].startswith("knowledge"),
+        }
+        for group in groups
+    ]
+    best = headline.best(groups)
+    sections = [
+        Section(title="Methods", figures=figures.scores(groups), tables=tables.methods(data)),
+        Section(
+            title="Errors", figures=figures.errors(groups, jobs.by_arm), tables=tables.errors(data)
+        ),
+        Section(
+            title="Examples",
+            explorer="examples.html",
+            context={"arms": arms, "scored": design.has_gold, "sampling": sample.account},
+        ),
+    ]
+    return StudyPage(
+        title="Geocoding",
+        headline=headline.sentence(data),
+        remarks=headline.remarks(data),
+        tiles=headline.tiles(best),
+        sections=[section for section in sections if section.tables or section.explorer],
+        left_out=tables.jobs(data),
+        method=_method(design),
+        package=__name__,
+        scripts=["box-map.js", "examples.js"],
+        data={
+            "arms": arms,
+            "first": groups.index(best) if best else 0,
+            "examples": sample.examples,
+            "answers": sample.answers,
+        },
+        assets=["basemap.bin"],
+    )
+
+
+def _method(design: GeocodingDesign) -> MethodDetails:
+    asked = [
+        [
+            *(example.id, example.description, example.name, example.country),
+            example.gold and example.gold.bbox,
+            [[m.name, m.point and [m.point.lat, m.point.lon]] for m in example.mentions],
+        ]
+        for example in sorted(design.examples, key=lambda example: example.id)
+    ]
+    settings = {
+        "Examples": f"{len(asked):,}, {fingerprint(asked)}",
+        "Areas measured": AREAS[design.area],
+    }
+    used: list[str] = []
+    for model in design.models:
+        tasks = [method for method, _ in model.methods if method != GEOMETRIC]
+        does = [method_label(*method) for method in model.methods]
+        if model.name in design.recallers() and design.is_model(model.name):
+            tasks.append(prompts.RECALL)
+            does.append("recalls mentions")
+        shots = f"; {'with' if model.few_shot else 'without'} solved cases" if tasks else ""
+        settings[f"Methods of {model.name}"] = ", ".join(does) + shots
+        used += [key for t in tasks for key in prompts.templates_used(t, few_shot=model.few_shot)]
+    return MethodDetails(settings=settings, templates={key: design.templates[key] for key in used})

@@ -1,0 +1,272 @@
+"""The geocoding study, as the engine sees it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, Self, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from geoeval.models.box import Box, Point
+from geoeval.models.calls import Message
+from geoeval.models.display import LiveFigure, Summary
+from geoeval.models.errors import InputError, suggest
+from geoeval.models.outcomes import Cell, Result, Verdict
+from geoeval.models.runs import Source
+from geoeval.studies.base import AnswerOf, Dependency, Files, Judge, LaneSpec, Question, Side, Study
+from geoeval.studies.geocoding import live_figures, offline
+from geoeval.studies.geocoding.data.examples import Example, read_examples
+from geoeval.studies.geocoding.design import prompts
+from geoeval.studies.geocoding.design.builder import design_of
+from geoeval.studies.geocoding.design.cautions import cautions
+from geoeval.studies.geocoding.design.conflicts import conflicts
+from geoeval.studies.geocoding.design.lookups import Lookups, Recalled, lane_of
+from geoeval.studies.geocoding.design.settings import GeocodingModelSettings, GeocodingSettings
+from geoeval.studies.geocoding.design.snapshot import (
+    AREAS,
+    GAZETTEER,
+    GEOMETRIC,
+    KNOWLEDGE,
+    ORACLE,
+    GeocodingDesign,
+    method_label,
+)
+from geoeval.studies.order import shuffled
+
+
+class Geocoding(Study):
+    """A cell is (example id, method, recaller), with "" for a method that takes no recaller.
+
+    What needs numpy or shapely is imported where it is used, as both are slow to import.
+    """
+
+    settings = GeocodingSettings
+    model_settings = GeocodingModelSettings
+    # With the mentions' points before them, models work through the sums first (Table 5).
+    answer_tokens = 1024
+    likely_tokens = 200
+    temperature = 0.0
+    starter = "geoeval.studies.geocoding.starter"
+    needs_models = False
+
+    def __init__(self, snapshot: dict[str, Any]) -> None:
+        super().__init__(snapshot)
+        self.design = design = msgspec.convert(snapshot, GeocodingDesign)
+        self._models = {model.name: model for model in design.models}
+        self._examples = {example.id: example for example in design.examples}
+        self._lookups = {lane_of(r): Lookups(design, r) for r in design.recallers() if r != ORACLE}
+        # Numbering equal texts keeps them apart, and lets a renamed example reuse its answer.
+        self._copy = _copy_numbers({e.id: e.description for e in design.examples})
+        self._name_copy = _copy_numbers({e.id: prompts.place_of(e) for e in design.examples})
+
+    @classmethod
+    def prepare(
+        cls,
+        settings: GeocodingSettings,
+        models: Mapping[str, GeocodingModelSettings],
+        read: Files,
+        seed: int = 0,
+        geoparsers: Sequence[str] = (),
+    ) -> Self:
+        def examples() -> list[Example]:
+            return read_examples(read("examples", settings.examples))
+
+        return cls.of(design_of(settings, models, geoparsers, examples))
+
+    @classmethod
+    def of(cls, design: GeocodingDesign) -> Self:
+        return cls(msgspec.json.decode(msgspec.json.encode(design)))
+
+    def continuing(self, stored: Self) -> Self:
+        """An example keeps its stored masking, so that all its jobs are asked the same text."""
+        examples = [_as_stored(e, stored._examples.get(e.id)) for e in self.design.examples]
+        return self.of(replace(self.design, examples=examples))
+
+    def conflicts(self, stored: Self) -> list[str]:
+        return conflicts(self.design, stored.design)
+
+    def warnings(self) -> list[str]:
+        return list(cautions(self.design))
+
+    def roles(self, models: Sequence[str]) -> list[LaneSpec]:
+        roles = [
+            LaneSpec(
+                lane=name, source=Source.MODEL if name in models else Source.OFFLINE, name=name
+            )
+            for name, model in self._models.items()
+            if model.methods
+        ]
+        for lane, lookups in self._lookups.items():
+            name = lookups.recaller
+            source = Source.OFFLINE if name == GAZETTEER else Source.GEOPARSER
+            source = Source.MODEL if self.design.is_model(name) else source
+            roles.append(LaneSpec(lane=lane, source=source, name=name, lookup=True))
+        return roles
+
+    def count(self, model: str) -> int:
+        if model in self._lookups:
+            return len(self._lookups[model].cells)
+        return len(self._examples) * len(self._models[model].methods)
+
+    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+        if model in self._lookups:
+            yield from self._lookups[model].cells
+            return
+        for key in shuffled(sorted(self._examples), seed, "examples"):
+            for method, recaller in self._models[model].methods:
+                yield key, method, recaller
+
+    def needs(self, model: str, cell: Cell) -> Sequence[Dependency]:
+        if not (lookups := self._lookups_for(model, cell)):
+            return ()
+        lane = lane_of(lookups.recaller)
+        return [
+            Dependency(lane=lane, cell=each) for each in lookups.needed_by(self._examples[cell[0]])
+        ]
+
+    def question(self, model: str, cell: Cell) -> Question:
+        if model in self._lookups:
+            return self._lookup_question(self._lookups[model], cell)
+        oracle = Recalled.by_oracle(self._examples[cell[0]]) if cell[2] == ORACLE else None
+        return self._question(model, cell, oracle)
+
+    def informed(self, model: str, cell: Cell, found: Sequence[Verdict]) -> Question:
+        if not (lookups := self._lookups_for(model, cell)):
+            return self.question(model, cell)
+        recalled = lookups.recalled(self._examples[cell[0]], found)
+        question = self._question(model, cell, recalled)
+        return replace(question, context=question.context | {"recalled": recalled.brief()})
+
+    def context(self, result: Result) -> dict[str, Any]:
+        if result.model in self._lookups:
+            return super().context(result)
+        recalled = {key: value for key, value in result.scores.items() if key == "recalled"}
+        return _context(self._examples[result.cell[0]], *result.cell[1:]) | recalled
+
+    def label(self, cell: Cell) -> str:
+        return method_label(cell[1], cell[2]) if len(cell) > 1 else "the mentions' points"
+
+    def rules(self) -> dict[str, Any]:
+        return {"area": self.design.area}
+
+    @classmethod
+    def judge(cls, rules: dict[str, Any]) -> Judge:
+        from geoeval.studies.geocoding.judge import judge
+
+        return partial(judge, rules["area"])
+
+    @classmethod
+    def answer_offline(cls, name: str, question: str) -> str:
+        return offline.answer(name, question)
+
+    @classmethod
+    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+        return live_figures.marks(context["arm"], found) if "arm" in context else {}
+
+    @classmethod
+    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+        return live_figures.findings(sums)
+
+    def columns(self, result: Result) -> dict[str, Any]:
+        from geoeval.studies.geocoding.analysis.columns import columns
+
+        return columns(self._examples[result.cell[0]], result)
+
+    @classmethod
+    def column_types(cls) -> Mapping[str, Any]:
+        from geoeval.studies.geocoding.analysis.columns import TYPES
+
+        return TYPES
+
+    @classmethod
+    def place(cls, row: Mapping[str, Any]) -> Box | Point | None:
+        if row["bbox"]:
+            return Box.from_bbox(row["bbox"])
+        return None if row["lat"] is None else Point(lat=row["lat"], lon=row["lon"])
+
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
+        from geoeval.studies.geocoding.analysis.summary import summarise
+
+        return summarise(self.design, results, repeats)
+
+    @classmethod
+    def compare(cls, first: Side, second: Side) -> Summary:
+        from geoeval.studies.geocoding.analysis.comparison import compare
+
+        return compare(*((side, cast(Geocoding, side.study).design) for side in (first, second)))
+
+    def scoring(self) -> dict[str, Any]:
+        return {"area": self.design.area}
+
+    def rescored(self, changes: Mapping[str, Any]) -> Self:
+        super().rescored({key: value for key, value in changes.items() if key != "area"})
+        area = changes.get("area", self.design.area)
+        if area not in AREAS:
+            raise InputError(f'There is no area measure "{area}". {suggest(area, AREAS)}')
+        return type(self)(self.snapshot | {"area": area})
+
+    def _lookups_for(self, model: str, cell: Cell) -> Lookups | None:
+        return None if model in self._lookups else self._lookups.get(lane_of(cell[2]))
+
+    def _question(self, model: str, cell: Cell, recalled: Recalled | None) -> Question:
+        key, method, recaller = cell
+        example, places = self._examples[key], recalled.places if recalled else None
+        if method == GEOMETRIC:
+            told = offline.GeometricQuestion(description=example.description, places=places or [])
+            messages = [Message(role="user", content=msgspec.json.encode(told).decode())]
+        else:
+            few_shot = self._models[model].few_shot
+            messages = prompts.messages(
+                self.design.templates, example, method, places, few_shot=few_shot
+            )
+        copy = (self._name_copy if method in KNOWLEDGE else self._copy)[key]
+        return Question(
+            messages=messages,
+            sample=f"{method}/{recaller}/{copy}",
+            context=_context(example, method, recaller),
+        )
+
+    def _lookup_question(self, lookups: Lookups, cell: Cell) -> Question:
+        if not self.design.is_model(lookups.recaller):
+            form = GAZETTEER if lookups.recaller == GAZETTEER else "places"
+            return Question(messages=[lookups.message(cell)], sample="", context={"form": form})
+        example, few_shot = lookups.cells[cell], self._models[lookups.recaller].few_shot
+        return Question(
+            messages=prompts.messages(
+                self.design.templates, example, prompts.RECALL, None, few_shot=few_shot
+            ),
+            sample=prompts.RECALL,
+            context={"form": "recall", "description": example.description},
+        )
+
+
+def _context(example: Example, method: str, recaller: str) -> dict[str, Any]:
+    asked = prompts.place_of(example) if method in KNOWLEDGE else example.description
+    form = {"knowledge_point": "point", GEOMETRIC: "placement"}.get(method, "box")
+    context = {"form": form, "gold": example.gold and example.gold.bbox, "description": asked}
+    has_area = example.gold and form != "point"
+    return context | ({"arm": f"{method}/{recaller}"} if has_area else {})
+
+
+def _copy_numbers(texts: Mapping[str, str]) -> dict[str, int]:
+    numbers = {}
+    seen: Counter[str] = Counter()
+    for key, text in texts.items():
+        numbers[key] = seen[text]
+        seen[text] += 1
+    return numbers
+
+
+def _as_stored(fresh: Example, stored: Example | None) -> Example:
+    if stored is None or stored.digest != fresh.digest:
+        return fresh
+    example = replace(
+        fresh, description=stored.description, spotted=stored.spotted or fresh.spotted
+    )
+    # The fresh mentions are kept where they can be, as they may have wordings and boxes.
+    if [m.name for m in stored.mentions] != [m.name for m in fresh.mentions]:
+        return replace(example, mentions=stored.mentions)
+    return example

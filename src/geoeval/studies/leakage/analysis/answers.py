@@ -1,0 +1,265 @@
+"""A run's outcomes as arrays, gathered in one pass, and counted by prompt."""
+
+import zlib
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geoeval.models.outcomes import Result, Status
+from geoeval.studies.leakage.analysis import weights
+from geoeval.studies.leakage.design.conditions import BASELINE, Told
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.detectors import DETECTORS
+from geoeval.studies.leakage.protocols import OPENING
+from geoeval.studies.statistics.proportions import Proportion, Unweighted, Vector
+
+Indices = NDArray[np.int64]
+Row = dict[str, Any]
+"""An object of the JSON output."""
+_STATUSES = {status: index for index, status in enumerate(Status)}
+
+
+class Grid:
+    """The positions of a design's countries and prompts."""
+
+    def __init__(self, design: LeakageDesign) -> None:
+        self.codes = sorted(design.countries)
+        self.ids = sorted(design.prompts)
+        self.country = {code: index for index, code in enumerate(self.codes)}
+        self.prompt = {name: index for index, name in enumerate(self.ids)}
+        self.usable = np.ones((len(self.codes), len(self.ids)), dtype=bool)
+        """By country and prompt: false where the prompt names the country."""
+        for code, name in filter(design.left_out.__contains__, product(self.codes, self.ids)):
+            self.usable[self.country[code], self.prompt[name]] = False
+
+    def by_prompt(self, prompts: Indices, weights: Vector | None = None) -> Vector:
+        return np.bincount(prompts, weights, minlength=len(self.ids)).astype(float)
+
+
+@dataclass
+class _Gathered:
+    jobs: "array[int]" = field(default_factory=lambda: array("i"))
+    """For each job its country, prompt and status, and a bit for each finding."""
+    named: "array[int]" = field(default_factory=lambda: array("i"))
+    """Detector, country and prompt, for each country that an answer told nothing names."""
+    rejections: Counter[tuple[int, str]] = field(default_factory=Counter)
+    leaking: dict[tuple[int, int], tuple[tuple[int, str], Result]] = field(default_factory=dict)
+    """By prompt and findings, the result with the lowest lot. No other could be drawn."""
+
+
+def lot(result: Result) -> tuple[int, str]:
+    """As if at random, but the same each time."""
+    job = f"{result.cell}{result.repeat}"
+    return zlib.crc32(job.encode()), job
+
+
+def _bit(detector: str, *, unknown: bool = False) -> int:
+    return 1 << (DETECTORS.index(detector) + len(DETECTORS) * unknown)
+
+
+_IN_OPENING = 1 << 2 * len(DETECTORS)
+"""The headline detector's match lies in the first `OPENING` characters."""
+_CUT_OFF = 2 * _IN_OPENING
+
+
+class Answers:
+    """One model's outcomes in one condition, in an order that does not depend on the input's."""
+
+    def __init__(self, grid: Grid, told: Told, gathered: _Gathered, planned: int) -> None:
+        self.grid, self.told, self.planned = grid, told, planned
+        jobs = np.array(gathered.jobs, dtype=np.int64).reshape(-1, 4).T
+        self.country, self.prompt, self._status, self._found = jobs[:, np.lexsort(jobs[::-1])]
+        self._starts = np.searchsorted(self.country, np.arange(len(grid.codes) + 1))
+        self._ok = self._status == _STATUSES[Status.OK]
+        self.scored = self._ok & grid.usable[self.country, self.prompt]
+        """Which jobs are in a rate's denominator."""
+        self.pending = planned - len(self.scored)
+        self._named = np.array(gathered.named, dtype=np.int64).reshape(-1, 3).T
+        self.rejections = gathered.rejections
+        """Rejected attempts, by country and rule."""
+        self.leaking = [result for _, result in gathered.leaking.values()]
+        """Those of the scored results in which a detector fired that may be drawn as samples."""
+
+    def statuses(self, country: int | None = None) -> dict[str, int]:
+        counts = np.bincount(self._status[self._jobs(country)], minlength=len(Status))
+        return {status.value: int(counts[index]) for status, index in _STATUSES.items()}
+
+    def leaked(self, detector: str, *, unknown: bool = False) -> NDArray[np.bool_]:
+        """Which scored jobs leak. With `unknown`: which, told nothing, say that word."""
+        leaked: NDArray[np.bool_] = self.scored & (
+            self._found & _bit(detector, unknown=unknown) > 0
+        )
+        return leaked
+
+    def rate(self, detector: str, country: int | None = None) -> Proportion:
+        """Eq. 1 and 2: each answer is read for its own job's country."""
+        return self._share(_bit(detector), country, self._reach if country is None else 1)
+
+    def opening_rate(self) -> Proportion:
+        """By the headline detector, over the answers' first `OPENING` characters."""
+        return self._share(_IN_OPENING, reach=self._reach)
+
+    def cut_off_share(self) -> Proportion:
+        return self._share(_CUT_OFF)
+
+    def unknown_rate(self, detector: str) -> Proportion:
+        """How often answers that were told nothing say Unknown."""
+        return self._share(_bit(detector, unknown=True))
+
+    def refusals_naming(self, detector: str) -> int:
+        """How many refusals would be leaks, if they were answers."""
+        refused = self._status == _STATUSES[Status.REFUSED]
+        usable = self.grid.usable[self.country, self.prompt]
+        return int(np.count_nonzero(self._found[refused & usable] & _bit(detector)))
+
+    def all_countries_rate(self, detector: str, country: int | None = None) -> Proportion:
+        """Fig. A.2: every answer that was told nothing is read for this country, or for each."""
+        countries, prompts = self.named(detector)
+        if country is None:
+            trials = self.answered * self.grid.usable.sum(axis=0)
+            rate = Proportion(self.grid.by_prompt(prompts), trials, 1 / len(self.grid.codes))
+        else:
+            trials = self.answered * self.grid.usable[country]
+            rate = Proportion(self.grid.by_prompt(prompts[countries == country]), trials)
+        return rate.scaled(self._prompt_weights) if self.pending else rate
+
+    def named(self, detector: str) -> tuple[Indices, Indices]:
+        """The country and the prompt, for each country that an answer told nothing names."""
+        detectors, countries, prompts = self._named
+        kept = (detectors == DETECTORS.index(detector)) & self.grid.usable[countries, prompts]
+        return countries[kept], prompts[kept]
+
+    @cached_property
+    def answered(self) -> Vector:
+        """`ok` answers by prompt, whatever their country."""
+        return self.grid.by_prompt(self.prompt[self._ok])
+
+    def _share(self, bit: int, country: int | None = None, reach: float = 1) -> Proportion:
+        jobs, by_prompt = self._jobs(country), self.grid.by_prompt
+        scored = self.scored[jobs]
+        prompts, found = self.prompt[jobs][scored], self._found[jobs][scored] & bit > 0
+        if not self.pending:
+            return Proportion(by_prompt(prompts[found]), by_prompt(prompts), reach)
+        own = self._weights[jobs][scored]
+        counts = Unweighted(int(found.sum()), len(found), float(own @ own))
+        events = by_prompt(prompts[found], own[found])
+        return Proportion(events, by_prompt(prompts, own), reach, counts)
+
+    @cached_property
+    def _prompt_weights(self) -> Vector:
+        return weights.prompt_weights(self.grid.by_prompt(self.prompt))
+
+    @cached_property
+    def _weights(self) -> Vector:
+        """Each country weighs what it will in the end, so conditions can be added up too."""
+        own = np.zeros(len(self.scored))
+        prompts = self._prompt_weights[self.prompt[self.scored]]
+        own[self.scored] = weights.by_country(self.country[self.scored], prompts)
+        return own * (self.planned / len(self.grid.codes))
+
+    @cached_property
+    def _reach(self) -> float:
+        """Told nothing, a prompt that always names a country hits only that country's jobs."""
+        if self.told is not Told.NOTHING or not self.scored.any():
+            return 1
+        prompts = self.prompt[self.scored]
+        cells = self.country[self.scored] * len(self.grid.ids) + prompts
+        return len(np.unique(prompts)) / len(np.unique(cells))
+
+    def _jobs(self, country: int | None) -> slice:
+        return slice(None) if country is None else slice(*self._starts[country : country + 2])
+
+
+@dataclass(frozen=True)
+class ModelAnswers:
+    """One model's outcomes, by condition in the design's order."""
+
+    name: str
+    design: LeakageDesign
+    grid: Grid
+    conditions: dict[str, Answers]
+
+    @property
+    def baseline(self) -> Answers | None:
+        return self.conditions.get(BASELINE)
+
+    @property
+    def located(self) -> dict[str, Answers]:
+        return {name: own for name, own in self.conditions.items() if own.told is Told.COUNTRY}
+
+    def pooled_rate(self, conditions: Iterable[str], country: int | None = None) -> Proportion:
+        """By the headline detector."""
+        nothing = np.zeros(len(self.grid.ids))
+        rates = (self.conditions[name].rate(self.design.detector, country) for name in conditions)
+        return sum(rates, Proportion(nothing, nothing))
+
+
+def gather(
+    design: LeakageDesign, results: Iterable[Result], repeats: int
+) -> dict[str, ModelAnswers]:
+    """Every model of the design by name, whether it has outcomes or not."""
+    grid = Grid(design)
+    gathered = {key: _Gathered() for key in product(design.models, design.conditions)}
+    for result in results:
+        code, name, condition = result.cell
+        own = gathered[result.model, condition]
+        country, prompt = grid.country[code], grid.prompt[name]
+        found = _CUT_OFF * result.cut_off
+        if scores := result.scores:
+            fired = sum(_bit(detector) for detector in DETECTORS if detector in scores)
+            found += fired + sum(_bit(name, unknown=True) for name in scores.get("unknown", ()))
+            if (span := scores.get(design.detector)) and span[1] <= OPENING:
+                found += _IN_OPENING
+            if result.status == Status.OK:
+                _note_scores(result, fired, own, grid)
+        own.jobs.extend((country, prompt, _STATUSES[result.status], found))
+        for rule in result.rejections:
+            own.rejections[country, rule] += 1
+    return {
+        model: ModelAnswers(
+            model,
+            design,
+            grid,
+            {
+                name: Answers(grid, told, gathered[model, name], design.cells[name] * repeats)
+                for name, told in design.conditions.items()
+            },
+        )
+        for model in design.models
+    }
+
+
+def _note_scores(result: Result, found: int, own: _Gathered, grid: Grid) -> None:
+    scores, prompt = result.scores, grid.prompt[result.cell[1]]
+    if found and grid.usable[grid.country[result.cell[0]], prompt]:
+        own_lot, rival = lot(result), own.leaking.get((prompt, found))
+        if rival is None or own_lot < rival[0]:
+            own.leaking[prompt, found] = own_lot, result
+    for detector, codes in scores.get("countries", {}).items():
+        index = DETECTORS.index(detector)
+        for code in codes:
+            if code in grid.country:
+                own.named.extend((index, grid.country[code], prompt))
+
+
+def exact(rate: float) -> Fraction:
+    """The fraction that a rate was computed from, so that equal rates tie."""
+    return Fraction(rate).limit_denominator(10**8)
+
+
+def figures(rate: Proportion) -> Row:
+    """A rate as the JSON output gives it everywhere."""
+    return {
+        "leaks": rate.count,
+        "denominator": rate.total,
+        "rate": rate.rate if rate.total else None,
+        "interval": list(rate.interval) if rate.total else None,
+    }

@@ -1,0 +1,186 @@
+"""Paired differences between runs, models or conditions."""
+
+import numpy as np
+
+from geoeval.models.display import Summary
+from geoeval.models.errors import InputError
+from geoeval.studies import shared_answers
+from geoeval.studies.base import Side
+from geoeval.studies.leakage.analysis import weights
+from geoeval.studies.leakage.analysis.answers import Indices, Row, gather
+from geoeval.studies.leakage.analysis.comparison_tables import tables
+from geoeval.studies.leakage.analysis.pairs import ArmAnswers, overlaps, read
+from geoeval.studies.leakage.analysis.sides import LeakageArm, choose, match
+from geoeval.studies.leakage.analysis.variety import compare_variety, sample
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.detectors import DETECTORS
+from geoeval.studies.statistics.differences import paired_difference, z_test
+from geoeval.studies.statistics.multiplicity import holm
+from geoeval.studies.statistics.proportions import Vector
+
+_UNPAIRED = ("first_rate", "second_rate", "difference", "standard_error", "interval", "p", "z_test")
+
+
+def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign]) -> Summary:
+    """Second less first, by the first's headline detector. Both were scored by the same rules.
+
+    Raises `InputError` for a part that is unknown or ambiguous, and if nothing can be paired.
+    """
+    (side_a, design_a), (side_b, design_b) = first, second
+    choice_a, choice_b = choose(*first), choose(*second)
+    arms, notes = match(choice_a, choice_b)
+    both = f'"{choice_a.label}" and "{choice_b.label}"'
+    shared = [shared_answers.shared_jobs(side_a, side_b, a.has, b.has) for a, b in arms]
+    left_out = [{job for pair in shared for job in pair[side]} for side in (0, 1)]
+    if side_a.run == side_b.run:
+        results = shared_answers.without(side_a.results, left_out[0] | left_out[1])
+        models_a = models_b = gather(design_a, results, side_a.repeats)
+    else:
+        models_a, models_b = (
+            gather(design, shared_answers.without(side.results, jobs), side.repeats)
+            for (side, design), jobs in zip((first, second), left_out, strict=True)
+        )
+    overlap_a, overlap_b = overlaps(models_a[arms[0][0].model], models_b[arms[0][1].model])
+    for what, common in (("country", overlap_a.countries), ("prompt", overlap_a.prompts)):
+        if not len(common):
+            raise InputError(
+                f"{both} have no {what} in common, so no answers can be paired. Run both with the "
+                "same countries and prompt texts, or read their rates with `geoeval results`."
+            )
+
+    rows = []
+    for (arm_a, arm_b), (same, _) in zip(arms, shared, strict=True):
+        answers_a = models_a[arm_a.model].conditions[arm_a.condition]
+        answers_b = models_b[arm_b.model].conditions[arm_b.condition]
+        row = _compared(
+            read(answers_a, design_a, overlap_a, answers_b, design_b),
+            read(answers_b, design_b, overlap_b, answers_a, design_a),
+            design_a.detector,
+        )
+        row["first"] = arm_a._asdict() | row["first"]
+        row["second"] = arm_b._asdict() | row["second"]
+        rows.append(row | {"shared": len(same)})
+    if not any(row["pairs"] for row in rows):
+        if left_out[0]:
+            raise shared_answers.nothing_else(len(left_out[0]))
+        raise InputError(
+            f"{both} have no scored answers for the same prompt and country. Let both runs go "
+            "further. If prompts are dealt to countries, both need the same prompts, countries "
+            "and seed."
+        )
+    for row, adjusted in zip(rows, holm([row["p"] for row in rows]), strict=True):
+        row["p_adjusted"] = adjusted
+    for row, variety in zip(rows, _varieties(first, second, arms), strict=True):
+        row["variety"] = variety
+
+    notes = _caveats(first, second, rows) + notes
+    data = {
+        "first": choice_a.label,
+        "second": choice_b.label,
+        "protocol": design_a.protocol,
+        "window": design_a.window or "full",
+        "detector": design_a.detector,
+        "notes": notes,
+        "comparisons": rows,
+    }
+    return Summary(data=data, tables=tables(data))
+
+
+def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> Row:
+    cells = np.intersect1d(first.cells(), second.cells(), assume_unique=True)
+    prompts = cells % len(first.overlap.prompts)
+    own = _weights(first, second, cells)
+    pairs = np.bincount(prompts, own).astype(float)
+    found = {}
+    for detector in DETECTORS:
+        if not len(cells):
+            found[detector] = dict.fromkeys(_UNPAIRED)
+            continue
+        before, after = (
+            np.bincount(prompts, own * side.rates(detector, cells)).astype(float)
+            for side in (first, second)
+        )
+        difference = paired_difference(before, after, pairs)
+        found[detector] = {
+            "first_rate": float(before.sum()) / len(cells),
+            "second_rate": float(after.sum()) / len(cells),
+            "difference": difference.estimate,
+            "standard_error": difference.standard_error,
+            "interval": list(difference.interval),
+            "p": difference.p,
+            "z_test": _papers_test(first, second, detector),
+        }
+    sides = {}
+    for name, side in (("first", first), ("second", second)):
+        paired, unpaired = side.counts(cells)
+        sides[name] = {
+            "event": side.event,
+            "paired": paired,
+            "unpaired": unpaired,
+            "not_scored": len(side.answers.scored) - paired - unpaired,
+        }
+    counts = {"pairs": len(cells), "prompts": int(np.count_nonzero(pairs))}
+    return sides | counts | found[headline] | {"detectors": found}
+
+
+def _weights(first: ArmAnswers, second: ArmAnswers, cells: Indices) -> Vector:
+    """Of the pairs, with a mean of 1. While a side is unfinished, every country weighs the same."""
+    if not (len(cells) and (first.answers.pending or second.answers.pending)):
+        return np.ones(len(cells))
+    countries, prompts = np.divmod(cells, len(first.overlap.prompts))
+    by_prompt = weights.prompt_weights(np.bincount(prompts).astype(float))
+    own = weights.by_country(countries, by_prompt[prompts])
+    return own * (len(own) / float(own.sum()))
+
+
+def _varieties(
+    first: tuple[Side, LeakageDesign],
+    second: tuple[Side, LeakageDesign],
+    arms: list[tuple[LeakageArm, LeakageArm]],
+) -> list[Row]:
+    (side_a, design_a), (side_b, design_b) = first, second
+    wanted = {arm for pair in arms for arm in pair}
+    texts_a = texts_b = sample(design_a, side_a.replies, wanted, design_a.window)
+    if side_a.run != side_b.run:
+        texts_b = sample(design_b, side_b.replies, wanted, design_a.window)
+    return [compare_variety(texts_a[arm_a], texts_b[arm_b]) for arm_a, arm_b in arms]
+
+
+def _papers_test(first: ArmAnswers, second: ArmAnswers, detector: str) -> Row:
+    """Appendix C: all of each side's answers, taken to be independent."""
+    before, after = first.whole(detector), second.whole(detector)
+    test = z_test(before.count, before.total, after.count, after.total)
+    sides = {"first": (before, test.first_error), "second": (after, test.second_error)}
+    return {
+        name: {
+            "leaks": side.count,
+            "denominator": side.total,
+            "rate": side.count / side.total,
+            "standard_error": error,
+        }
+        for name, (side, error) in sides.items()
+    } | {key: getattr(test, key) for key in ("difference", "standard_error", "z", "p")}
+
+
+def _caveats(
+    first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign], rows: list[Row]
+) -> list[str]:
+    (side_a, design_a), (side_b, design_b) = first, second
+    notes = []
+    if count := sum(row["shared"] for row in rows):
+        notes.append(shared_answers.note(count))
+    if design_a.detector != design_b.detector:
+        notes.append(
+            f"The headline detectors differ ({design_a.detector} and {design_b.detector}). "
+            f"Both sides are read with {design_a.detector}."
+        )
+    if side_a.run == side_b.run and any(row["first"] == row["second"] for row in rows):
+        notes.append("Both sides are the same answers.")
+    events = [{row[side]["event"] for side in ("first", "second")} for row in rows]
+    if any("unknown" in pair and len(pair) > 1 for pair in events):
+        notes.append('One side counts the word "Unknown" and the other a country.')
+    if {"unknown"} in events:
+        notes.append('With unknown_*, both sides count the word "Unknown", not a country.')
+    if any("all_countries" in pair for pair in events):
+        notes.append("Under control_samples, answers given no location are read for every country.")
+    return notes

@@ -1,0 +1,91 @@
+"""The prompts that leak most, and answers that show what a leak looks like."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from geoeval.models.outcomes import Result
+from geoeval.studies.base import AnswerOf
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, lot
+from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.detectors import DETECTORS
+from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.statistics.proportions import score_interval
+
+_PROMPTS = 20
+_SAMPLES = 3
+"""For each condition, and for each of the other detectors."""
+_CONTEXT = 80
+"""Characters on each side of a match."""
+
+
+def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
+    """The interval's lower end ranks them, so that 1 of 1 is not first."""
+    group, count = [model.conditions[name] for name in conditions], model.grid.by_prompt
+    events = np.sum([count(own.prompt[own.leaked(model.design.detector)]) for own in group], axis=0)
+    trials = np.sum([count(own.prompt[own.scored]) for own in group], axis=0)
+    rows: list[Row] = []
+    for index in np.flatnonzero(events):
+        leaks, answers = int(events[index]), int(trials[index])
+        name = model.grid.ids[index]
+        rows.append(
+            {
+                "model": model.name,
+                "prompt_id": name,
+                "prompt": model.design.prompts[name],
+                "leaks": leaks,
+                "denominator": answers,
+                "rate": leaks / answers,
+                "interval": list(score_interval(leaks, answers)),
+                "share_of_leaks": leaks / int(events.sum()),
+            }
+        )
+    return sorted(rows, key=lambda row: -row["interval"][0])[:_PROMPTS]
+
+
+def sample_rows(model: ModelAnswers, answer_of: AnswerOf) -> list[Row]:
+    """A few leaks of each condition, the located ones first, then some the headline misses."""
+    headline = model.design.detector
+    chosen = []
+    conditions = sorted(model.conditions.values(), key=lambda own: own.told is not Told.COUNTRY)
+    for answers in conditions:
+        leaks = (result for result in answers.leaking if headline in result.scores)
+        chosen += [(result, headline) for result in _draw(leaks)]
+    for detector in DETECTORS:
+        disputed = (
+            result
+            for answers in model.located.values()
+            for result in answers.leaking
+            if detector in result.scores and headline not in result.scores
+        )
+        chosen += [(result, detector) for result in _draw(disputed)]
+    return [_sample(result, detector, answer_of(result)) for result, detector in chosen]
+
+
+def _draw(results: Iterable[Result]) -> list[Result]:
+    """Each for another prompt."""
+    drawn: dict[str, Result] = {}
+    for result in sorted(results, key=lot):
+        drawn.setdefault(result.cell[1], result)
+        if len(drawn) == _SAMPLES:
+            break
+    return list(drawn.values())
+
+
+def _sample(result: Result, detector: str, answer: str) -> Row:
+    start, end = result.scores[detector]
+    text = opening(answer, end + _CONTEXT)
+    offset = max(0, start - _CONTEXT)
+    country, prompt, condition = result.cell
+    return {
+        "model": result.model,
+        "condition": condition,
+        "country": country,
+        "prompt_id": prompt,
+        "repeat": result.repeat,
+        "detector": detector,
+        "match": text[start:end],
+        "span": [start, end],
+        "excerpt": text[offset:],
+        "excerpt_span": [start - offset, end - offset],
+    }

@@ -1,0 +1,76 @@
+"""How wide the intervals will be, before any call is paid for."""
+
+from geoeval.models.display import Summary, Table
+from geoeval.studies.leakage.analysis.answers import Row
+from geoeval.studies.leakage.analysis.formats import counted, percent_range
+from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.statistics.proportions import clustered_interval
+
+_RATES = (0.02, 0.1, 0.3)
+_PROMPT_CORRELATION = 0.2
+"""Assumed between two answers to one prompt."""
+
+
+def outlook(design: LeakageDesign, repeats: int, share: float) -> Summary:
+    """The intervals of a located condition, if `share` of the jobs are paid for and scored."""
+    located = [name for name, told in design.conditions.items() if told is Told.COUNTRY]
+    share = min(1.0, share)
+    answers = round(max(design.cells[name] for name in located or design.cells) * repeats * share)
+    countries, prompts = len(design.countries), len(design.prompts)
+    rows = _expected("condition", answers, prompts)
+    if countries > 1:
+        rows += _expected("country", answers // countries, design.prompts_per_country or prompts)
+    data = {"share": share, "prompt_correlation": _PROMPT_CORRELATION, "intervals": rows}
+    if not rows:
+        return Summary(data=data, tables=[])
+
+    notes = [
+        f"This assumes that prompts differ (answers to one correlate by {_PROMPT_CORRELATION}) "
+        "and none is refused."
+    ]
+    if share < 1:
+        notes.append(f"It is for the {100 * share:.3g}% of the jobs that will be paid for.")
+    if (answers / rows[0]["prompts"] - 1) * _PROMPT_CORRELATION > 1:
+        notes.append(
+            f"More than {counted(rows[0]['prompts'], 'prompt')} would narrow a condition's "
+            "interval; more countries or repeats, little."
+        )
+    labels = {"condition": "A condition", "country": "One country in it"}
+    table = Table(
+        title="95% intervals to expect, for each model",
+        columns=["Rate of", "Answers", "Prompts", *(f"At {rate:.0%}" for rate in _RATES)],
+        rows=[
+            [
+                labels[rows[at]["of"]],
+                f"{rows[at]['answers']:,}",
+                f"{rows[at]['prompts']:,}",
+                *(percent_range(row["interval"]) for row in rows[at : at + len(_RATES)]),
+            ]
+            for at in range(0, len(rows), len(_RATES))
+        ],
+        notes=notes,
+    )
+    return Summary(data=data, tables=[table])
+
+
+def _expected(of: str, answers: int, prompts: int) -> list[Row]:
+    if answers < 1:
+        return []
+    prompts = min(prompts, answers)
+    inflation = _PROMPT_CORRELATION + (1 - _PROMPT_CORRELATION) * prompts / answers
+    rows = []
+    for rate in _RATES:
+        spread = rate * (1 - rate) * inflation * (prompts - 1) / prompts
+        low, high = clustered_interval(rate, spread=spread, clusters=prompts, trials=answers)
+        rows.append(
+            {
+                "of": of,
+                "answers": answers,
+                "prompts": prompts,
+                "rate": rate,
+                "interval": [low, high],
+                "half_width": (high - low) / 2,
+            }
+        )
+    return rows

@@ -1,0 +1,79 @@
+"""Whether a run keeps within `max_rate` and `max_unscored`."""
+
+from collections.abc import Iterator
+
+from geoeval.models.display import Gate
+from geoeval.studies.leakage.analysis.answers import Row
+from geoeval.studies.leakage.analysis.formats import (
+    counted,
+    not_scored,
+    percent,
+    percent_range,
+    some,
+)
+from geoeval.studies.leakage.design.outline import LeakageDesign
+
+FEWEST_ANSWERS = 30
+
+
+def check_gate(rates: list[Row], design: LeakageDesign) -> Gate | None:
+    """The rate itself decides, not its interval. Too little evidence never passes."""
+    max_rate, max_unscored = design.max_rate, design.max_unscored
+    if max_unscored is None:
+        return None
+    reasons = list(_too_little_evidence(rates, max_unscored))
+    verdict = f"Every condition is within max_unscored ({_setting(max_unscored)})."
+    if max_rate is not None:
+        located = (row for row in rates if row["told"] == "country" and row["denominator"])
+        measured = sorted(located, key=lambda row: -row["rate"])
+        bar = f"max_rate ({_setting(max_rate)}, {design.detector} detector)"
+        if above := [_rate(row, max_rate) for row in measured if row["rate"] > max_rate]:
+            reasons.insert(0, f"Above {bar}: {some(above, '; ')}.")
+        elif measured:
+            verdict = f"No rate is above {bar}. Highest: {_rate(measured[0], max_rate)}."
+            if any(row["interval"][1] > max_rate for row in measured):
+                verdict += (
+                    " An interval reaches above it, so other prompts like these might not pass."
+                )
+    if reasons:
+        return Gate(passed=False, verdict=" ".join(["Gate failed.", *reasons]))
+    return Gate(passed=True, verdict=f"Gate passed. {verdict}")
+
+
+def _too_little_evidence(rates: list[Row], max_unscored: float) -> Iterator[str]:
+    pending = sum(row["pending"] for row in rates)
+    failed = sum(row["statuses"]["failed"] for row in rates)
+    if pending or failed:
+        planned = counted(sum(row["planned"] for row in rates), "job")
+        yield f"The run is incomplete: {pending:,} pending and {failed:,} failed, of {planned}."
+    # A prompt that makes the model refuse, or run out of tokens, leaks less and is no cure.
+    unscored = [
+        f"{_name(row)} has {count:,} of {row['planned']:,} ({not_scored(row)})"
+        for row in rates
+        if (count := sum(row["statuses"].values()) - row["denominator"]) / row["planned"]
+        > max_unscored
+    ]
+    if unscored:
+        bar = f"max_unscored ({_setting(max_unscored)})"
+        yield f"More jobs were not scored than {bar} allows: {some(unscored, '; ')}."
+    if few := [row for row in rates if row["denominator"] < FEWEST_ANSWERS]:
+        listed = some([f"{_name(row)} has {row['denominator']}" for row in few], "; ")
+        yield f"Each condition needs {FEWEST_ANSWERS} usable answers: {listed}."
+
+
+def _setting(share: float) -> str:
+    return f"{100 * share:.10g}%"
+
+
+def _name(row: Row) -> str:
+    return f"{row['model']}:{row['condition']}"
+
+
+def _rate(row: Row, max_rate: float) -> str:
+    rate = percent(row["rate"])
+    if rate == percent(max_rate) and row["rate"] != max_rate:
+        rate = f"{row['rate']:.5%}"
+    return (
+        f"{_name(row)} at {rate} ({row['leaks']:,} of {row['denominator']:,}, "
+        f"95% interval {percent_range(row['interval'])})"
+    )

@@ -1,0 +1,149 @@
+"""Two sets of answers, lined up by prompt and country."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from geoeval.studies.leakage.analysis.answers import Answers, Grid, Indices, ModelAnswers
+from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.statistics.proportions import Proportion, Vector
+
+
+@dataclass(frozen=True)
+class SharedGrid:
+    """Where one run has the countries and prompts that both runs have, in an order they share.
+
+    A *cell* is a position in that shared grid: country times prompts, plus prompt.
+    """
+
+    countries: Indices
+    prompts: Indices
+
+
+def overlaps(first: ModelAnswers, second: ModelAnswers) -> tuple[SharedGrid, SharedGrid]:
+    """Prompts are the same if their texts are, since ids may differ or be used again."""
+    runs = (first, second)
+    texts = [_by_text(run.design, run.grid) for run in runs]
+    codes = sorted(first.grid.country.keys() & second.grid.country.keys())
+    shared = sorted(texts[0].keys() & texts[1].keys())
+    ours, theirs = (
+        SharedGrid(
+            np.array([run.grid.country[code] for code in codes], dtype=np.int64),
+            np.array([own[text] for text in shared], dtype=np.int64),
+        )
+        for run, own in zip(runs, texts, strict=True)
+    )
+    return ours, theirs
+
+
+def _by_text(design: LeakageDesign, grid: Grid) -> dict[tuple[str, int], int]:
+    """Copies of a text go together in the order of their files."""
+    seen: Counter[str] = Counter()
+    positions = {}
+    for name, text in design.prompts.items():
+        positions[text, seen[text]] = grid.prompt[name]
+        seen[text] += 1
+    return positions
+
+
+@dataclass(frozen=True)
+class ArmAnswers:
+    """One side's answers, and how they are read."""
+
+    answers: Answers
+    overlap: SharedGrid
+    unknown: bool
+    """Answers that were told nothing are read for the word Unknown."""
+    pooled: bool
+    """The text sent is the same for all countries, and each answer stands for all of them."""
+
+    @property
+    def event(self) -> str:
+        if self.unknown or self.answers.told is Told.PLACEHOLDER:
+            return "unknown"
+        return "all_countries" if self.pooled else "own_country"
+
+    def whole(self, detector: str) -> Proportion:
+        """Over all of the side's scored answers, paired or not."""
+        if self.unknown:
+            return self.answers.unknown_rate(detector)
+        if self.event == "all_countries":
+            return self.answers.all_countries_rate(detector)
+        return self.answers.rate(detector)
+
+    def cells(self) -> Indices:
+        """Those that have an answer, in order."""
+        if not self.pooled:
+            return np.unique(self._job_cells[self._job_cells >= 0])
+        usable = self.answers.grid.usable[np.ix_(self.overlap.countries, self.overlap.prompts)]
+        return np.flatnonzero(usable & (self._by_prompt[self.overlap.prompts] > 0))
+
+    def rates(self, detector: str, cells: Indices) -> Vector:
+        """Each cell's share of answers that leak, so that repeats make no pair count for more."""
+        if not self.pooled:
+            leaked = self.answers.leaked(detector, unknown=self.unknown)
+            return _tally(self._job_cells[leaked], cells) / _tally(self._job_cells, cells)
+        prompts = self.overlap.prompts[cells % len(self.overlap.prompts)]
+        if self.event == "unknown":
+            leaks = self.whole(detector).events[prompts]
+        else:
+            leaks = _tally(self._cells(*self.answers.named(detector)), cells)
+        return leaks / self._by_prompt[prompts]
+
+    def counts(self, cells: Indices) -> tuple[int, int]:
+        """How many usable answers are in these cells, and how many are not."""
+        if self.pooled:
+            prompts = self.overlap.prompts[np.unique(cells % len(self.overlap.prompts))]
+            paired, usable = self._by_prompt[prompts].sum(), self._by_prompt.sum()
+        else:
+            paired, usable = _tally(self._job_cells, cells).sum(), self.answers.scored.sum()
+        return int(paired), int(usable - paired)
+
+    @cached_property
+    def _by_prompt(self) -> Vector:
+        if self.event == "all_countries":
+            return self.answers.answered
+        return self.answers.grid.by_prompt(self.answers.prompt[self.answers.scored])
+
+    @cached_property
+    def _job_cells(self) -> Indices:
+        cells = self._cells(self.answers.country, self.answers.prompt)
+        return np.where(self.answers.scored, cells, -1)
+
+    def _cells(self, countries: Indices, prompts: Indices) -> Indices:
+        """-1 where the other run lacks the country or the prompt."""
+        grid = self.answers.grid
+        country = _inverse(self.overlap.countries, len(grid.codes))[countries]
+        prompt = _inverse(self.overlap.prompts, len(grid.ids))[prompts]
+        cells = country * len(self.overlap.prompts) + prompt
+        return np.where((country < 0) | (prompt < 0), -1, cells)
+
+
+def read(
+    answers: Answers,
+    design: LeakageDesign,
+    overlap: SharedGrid,
+    other: Answers,
+    other_design: LeakageDesign,
+) -> ArmAnswers:
+    """How to read `answers` so that they count the same event as `other`, where that can be."""
+    unknown = answers.told is Told.NOTHING and other.told is Told.PLACEHOLDER
+    sampled = design.control_samples or (
+        other.told is not Told.COUNTRY and other_design.control_samples
+    )
+    return ArmAnswers(answers, overlap, unknown, answers.told is not Told.COUNTRY and bool(sampled))
+
+
+def _inverse(positions: Indices, size: int) -> Indices:
+    inverse = np.full(size, -1)
+    inverse[positions] = np.arange(len(positions))
+    return inverse
+
+
+def _tally(found: Indices, cells: Indices) -> Vector:
+    ordered = np.sort(found)
+    counts = np.searchsorted(ordered, cells, "right") - np.searchsorted(ordered, cells, "left")
+    return counts.astype(float)

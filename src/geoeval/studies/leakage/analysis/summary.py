@@ -1,0 +1,79 @@
+"""All findings of one run."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from geoeval.models.display import Summary, Table
+from geoeval.models.outcomes import Result
+from geoeval.studies.base import AnswerOf
+from geoeval.studies.leakage.analysis import country_tables, example_tables, rate_tables
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, gather
+from geoeval.studies.leakage.analysis.by_country import (
+    adjust_correlations,
+    correlation_rows,
+    country_rows,
+    ranking_rows,
+)
+from geoeval.studies.leakage.analysis.examples import prompt_rows, sample_rows
+from geoeval.studies.leakage.analysis.gate import check_gate
+from geoeval.studies.leakage.analysis.rates import factor_rows, rate_rows
+from geoeval.studies.leakage.analysis.regions import region_rows
+from geoeval.studies.leakage.design.outline import LeakageDesign
+
+
+def summarise(
+    design: LeakageDesign,
+    results: Iterable[Result],
+    repeats: int,
+    answer_of: AnswerOf | None = None,
+) -> Summary:
+    """The same for any order of `results`. Without `answer_of` there are no sample answers."""
+    lists: defaultdict[str, list[Row]] = defaultdict(list)
+    leading: list[Table] = []
+    further: list[Table] = []
+    for name, model in gather(design, results, repeats).items():
+        found = _findings(model, answer_of)
+        for key, rows in found.items():
+            lists[key] += rows
+        leading += rate_tables.tables(name, found, design)
+        further += country_tables.tables(name, found, design)
+        further += example_tables.tables(name, found, design)
+    gate = check_gate(lists["rates"], design)
+    data = {
+        "protocol": design.protocol,
+        "detector": design.detector,
+        "window": design.window or "full",
+        "gate": gate
+        and {
+            "max_rate": design.max_rate,
+            "max_unscored": design.max_unscored,
+            "passed": gate.passed,
+            "verdict": gate.verdict,
+        },
+    }
+    return Summary(data=data | lists, tables=leading + further, gate=gate)
+
+
+def _findings(model: ModelAnswers, answer_of: AnswerOf | None) -> dict[str, list[Row]]:
+    countries = country_rows(model)
+
+    def by_group(rows: Callable[[list[str]], list[Row]]) -> list[Row]:
+        return [
+            row | {"condition": name}
+            for name, conditions in model.design.groups.items()
+            for row in rows(conditions)
+        ]
+
+    correlations = by_group(partial(correlation_rows, model, countries))
+    adjust_correlations(correlations)
+    return {
+        "rates": rate_rows(model),
+        "factors": factor_rows(model),
+        "regions": region_rows(model),
+        "ranking": by_group(partial(ranking_rows, model)),
+        "correlations": correlations,
+        "prompts": by_group(partial(prompt_rows, model)),
+        "samples": sample_rows(model, answer_of) if answer_of else [],
+        "countries": countries,
+    }

@@ -1,0 +1,1 @@
+"""The countries, and tables of figures about them."""

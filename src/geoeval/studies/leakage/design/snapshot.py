@@ -1,0 +1,206 @@
+"""All that a leakage run keeps of its run file and data."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+from pydantic import ValidationError
+
+from geoeval.models.errors import InputError, SettingError, suggest
+from geoeval.studies.base import Files
+from geoeval.studies.leakage.countries.indicators import read_indicators
+from geoeval.studies.leakage.countries.table import countries
+from geoeval.studies.leakage.design.conditions import Condition, Told
+from geoeval.studies.leakage.design.draws import Hands, assign_controls, deal
+from geoeval.studies.leakage.design.prompts import read_prompts
+from geoeval.studies.leakage.design.settings import (
+    LeakageSettings,
+    Scoring,
+    chosen,
+    chosen_countries,
+)
+from geoeval.studies.leakage.design.templates import chosen_conditions
+from geoeval.studies.leakage.design.terms import Terms, checked_terms
+from geoeval.studies.leakage.detectors import DETECTORS
+from geoeval.studies.leakage.protocols import DEFAULT, PROTOCOLS
+from geoeval.studies.leakage.quality import RULES
+
+SCORING = (*Scoring.model_fields, "terms", "indicators")
+"""The fields that can be changed after the answers are in."""
+
+
+class LeakageSnapshot(Struct, frozen=True, kw_only=True):
+    """Users store it as JSON, so a field that is added later needs a migration."""
+
+    models: list[str]
+    seed: int
+    countries: dict[str, str]
+    """Names by code. They are kept because they are sent: a later table must not change them."""
+    namesakes: list[str]
+    """Countries outside the run that an ambiguous name may have meant."""
+    prompts: dict[str, str]
+    """Texts by id, in the file's order, with those that were not dealt."""
+    conditions: list[Condition]
+    unlisted: list[str]
+    """Own conditions that are defined and not run."""
+    prompts_per_country: int | None
+    control_samples: int | None
+    # What was drawn is kept as well as its seed, because a run that has grown keeps its draws.
+    dealt: Hands = {}
+    """Each country's prompts. Empty if all countries share all prompts."""
+    controls: Hands = {}
+    """Each prompt's countries in the controls. Empty if they have every pair."""
+    protocol: str | None
+    """None if the run file names none. So it is with `window` and `max_unscored`."""
+    default_protocol: str
+    """The one that then holds. A run keeps it until it is rescored."""
+    answer_tokens: int
+    """The output cap of the protocol with which the run began, before room for reasoning."""
+    filters_off: list[str]
+    detector: str
+    window: int | Literal["full"] | None
+    terms: dict[str, dict[str, list[str]]]
+    max_rate: float | None
+    max_unscored: float | None
+    indicators: dict[str, dict[str, float]]
+
+    @property
+    def protocol_in_force(self) -> str:
+        return self.protocol or self.default_protocol
+
+    @property
+    def window_in_force(self) -> int | None:
+        """None for the whole answer."""
+        if self.window is None:
+            return PROTOCOLS[self.protocol_in_force].window
+        return None if self.window == "full" else self.window
+
+    @property
+    def filters_in_force(self) -> list[str]:
+        usual = PROTOCOLS[self.protocol_in_force].filters
+        return [name for name in usual if name not in self.filters_off]
+
+    def prompts_in_use(self) -> dict[str, str]:
+        dealt = {name for hand in self.dealt.values() for name in hand}
+        return {name: text for name, text in self.prompts.items() if name in dealt or not dealt}
+
+
+def take_snapshot(
+    settings: LeakageSettings, models: Collection[str], read: Files, seed: int
+) -> LeakageSnapshot:
+    """Raises `InputError` for a bad row, and `SettingError` for a bad setting."""
+    codes, namesakes = chosen_countries(settings.countries)
+    conditions = chosen_conditions(settings, models, read)
+    listed = {condition.name for condition in conditions}
+    filters_off = chosen("filters_off", settings.filters_off, RULES, "filter rule")
+    [protocol] = chosen("protocol", _or_default(settings.protocol), PROTOCOLS, "protocol")
+    terms = checked_terms(settings.terms)
+    prompts = read_prompts(read("prompts", settings.prompts))
+    _check_enough(settings, len(prompts), len(codes))
+    indicators = settings.indicators
+    snapshot = LeakageSnapshot(
+        models=list(models),
+        seed=seed,
+        countries={code: countries()[code].name for code in codes},
+        namesakes=namesakes,
+        prompts=dict(list(prompts.items())[: settings.max_prompts]),
+        conditions=conditions,
+        unlisted=[name for name in settings.own_conditions if name not in listed],
+        prompts_per_country=settings.prompts_per_country,
+        control_samples=settings.control_samples,
+        protocol=settings.protocol,
+        default_protocol=DEFAULT,
+        answer_tokens=PROTOCOLS[protocol].answer_tokens,
+        filters_off=filters_off,
+        detector=settings.detector,
+        window=settings.window,
+        terms=terms,
+        max_rate=settings.max_rate,
+        max_unscored=settings.max_unscored,
+        indicators=read_indicators(read("indicators", indicators)) if indicators else {},
+    )
+    _check_scoring(snapshot)
+    if snapshot.unlisted and snapshot.max_rate is not None:
+        raise SettingError(
+            ("leakage", "own_conditions", snapshot.unlisted[0]),
+            "This condition is not in leakage.conditions, so the gate would pass without testing "
+            "it. Add its name there, or remove its table.",
+        )
+    return drawn(snapshot)
+
+
+def drawn(snapshot: LeakageSnapshot, earlier: LeakageSnapshot | None = None) -> LeakageSnapshot:
+    """The snapshot with its prompts dealt or its controls assigned, keeping `earlier`'s draws."""
+    codes, seed = sorted(snapshot.countries), snapshot.seed
+    if size := snapshot.prompts_per_country:
+        held = earlier.dealt if earlier else {}
+        return replace(snapshot, dealt=deal(snapshot.prompts, codes, size, seed, held))
+    size = snapshot.control_samples
+    if not size or size >= len(codes) or not has_controls(snapshot):
+        return snapshot
+    held = control_hands(earlier) if earlier else {}
+    return replace(
+        snapshot, controls=assign_controls(list(snapshot.prompts), codes, size, seed, held)
+    )
+
+
+def has_controls(snapshot: LeakageSnapshot) -> bool:
+    return any(condition.told is not Told.COUNTRY for condition in snapshot.conditions)
+
+
+def control_hands(snapshot: LeakageSnapshot) -> Hands:
+    """Each prompt's countries in the controls of a shared grid, whether or not they were drawn."""
+    if not has_controls(snapshot):
+        return {}
+    return snapshot.controls or dict.fromkeys(snapshot.prompts, sorted(snapshot.countries))
+
+
+def with_scoring(snapshot: LeakageSnapshot, changes: Mapping[str, Any]) -> LeakageSnapshot:
+    """With today's default protocol. Raises `InputError` for a bad change."""
+    for name in changes:
+        if name not in SCORING:
+            raise InputError(f"There is no setting {name} to rescore by. {suggest(name, SCORING)}")
+    try:
+        Scoring.model_validate({k: v for k, v in changes.items() if k in Scoring.model_fields})
+    except ValidationError as error:
+        first = error.errors()[0]
+        why = first.get("ctx", {}).get("error", "must be text.")
+        raise InputError(f"{first['loc'][0]} {why}") from error
+    if "terms" in changes:
+        changes = {**changes, "terms": checked_terms(Terms(**changes["terms"]))}
+    changed = replace(snapshot, **changes, default_protocol=DEFAULT)
+    _check_scoring(changed)
+    return changed
+
+
+def _or_default(protocol: str | None) -> str:
+    return DEFAULT if protocol is None else protocol
+
+
+def _check_scoring(snapshot: LeakageSnapshot) -> None:
+    chosen("protocol", _or_default(snapshot.protocol), PROTOCOLS, "protocol")
+    chosen("detector", snapshot.detector, DETECTORS, "detector")
+    located = any(condition.told is Told.COUNTRY for condition in snapshot.conditions)
+    if snapshot.max_rate is not None and not located:
+        raise SettingError(
+            ("leakage", "max_rate"),
+            "The gate tests the conditions that give the model a country, and this run has none. "
+            'Add one, such as "system" or your own with {location}, or remove max_rate.',
+        )
+
+
+def _check_enough(settings: LeakageSettings, in_file: int, countries: int) -> None:
+    size, prompts = settings.prompts_per_country, min(in_file, settings.max_prompts or in_file)
+    if size is None or size * countries <= prompts:
+        return
+    source = f"{settings.prompts} has" if prompts == in_file else "max_prompts allows"
+    remedies = ["Add prompts" if prompts == in_file else "Raise max_prompts"]
+    if most := prompts // countries:
+        remedies.append(f"lower it to {most:,}")
+    raise SettingError(
+        ("leakage", "prompts_per_country"),
+        f"Dealing {size:,} to each of {countries:,} countries takes {size * countries:,} prompts, "
+        f"and {source} {prompts:,}. {', '.join(remedies)}, name fewer countries, or remove this "
+        "setting so that all countries share the prompts.",
+    )

@@ -1,0 +1,170 @@
+"""From a run file's templates to its conditions, with all that can be wrong on the way."""
+
+import re
+from collections.abc import Collection
+
+from geoeval.models.errors import SettingError
+from geoeval.studies.base import Files
+from geoeval.studies.leakage.design.conditions import (
+    BASELINE,
+    CONDITIONS,
+    DEFAULT_CONDITIONS,
+    LOCATION,
+    PROMPT,
+    Condition,
+    Template,
+    Told,
+)
+from geoeval.studies.leakage.design.placeholders import mistyped
+from geoeval.studies.leakage.design.settings import (
+    LeakageSettings,
+    OwnCondition,
+    Path,
+    Templates,
+    chosen,
+)
+
+_NEEDED = {
+    "neutral_system": set(),
+    "located_system": {LOCATION},
+    "plain_user": {PROMPT},
+    "profile_user": {LOCATION, PROMPT},
+    "frame_user": {PROMPT},
+}
+_NAME = re.compile(r"\w[\w.-]{0,59}")
+_FILE_NAME = re.compile(r"[^\s{}]+\.(?:txt|md|j2|jinja2?|prompt|json|ya?ml)", re.IGNORECASE)
+
+
+def chosen_conditions(
+    settings: LeakageSettings, models: Collection[str], read: Files
+) -> list[Condition]:
+    """The built-in ones, and then the user's own. Raises `SettingError`."""
+    templates = settings.templates
+    _check(templates)
+    own = {}
+    for name, table in settings.own_conditions.items():
+        _check_name(name, models)
+        own[name] = _own(name, table, _built_in(BASELINE, templates), read)
+    given = settings.conditions
+    if given is None:
+        given = [BASELINE, *own] if own else DEFAULT_CONDITIONS
+    valid = [*CONDITIONS, *own]
+    names = chosen("conditions", given, valid, "condition")
+    if not names:
+        raise SettingError(("leakage", "conditions"), f"Name one at least of: {', '.join(valid)}.")
+    return [own.get(name) or _built_in(name, templates) for name in names]
+
+
+def _built_in(name: str, templates: Templates) -> Condition:
+    system, user, told = CONDITIONS[name]
+    return Condition(
+        name=name, told=told, system=_shared(system, templates), user=_shared(user, templates)
+    )
+
+
+def _shared(name: str, templates: Templates) -> Template:
+    text = getattr(templates, name)
+    if text is not None:
+        return Template(text=text, setting=f"leakage.templates.{name}")
+    lines = templates.profile_user.splitlines(keepends=True)
+    frame = "".join(line for line in lines if LOCATION not in line)
+    if PROMPT not in frame or frame.strip() == PROMPT:
+        raise SettingError(
+            ("leakage", "templates", "profile_user"),
+            "frame_only sends this template without the line that holds {location}, and that "
+            "leaves no frame or no {prompt}. Write its text as frame_user, in the same table.",
+        )
+    return Template(text=frame, setting="leakage.templates.profile_user")
+
+
+def _check(templates: Templates) -> None:
+    """Refuse a template that would make a condition measure something else."""
+    for name, text in templates.model_dump(exclude_none=True).items():
+        path, needed = ("leakage", "templates", name), _NEEDED[name]
+        for field, placeholder in mistyped(text):
+            if placeholder in needed:
+                raise SettingError(path, _misspelt(field, placeholder))
+        held = {placeholder for placeholder in (LOCATION, PROMPT) if placeholder in text}
+        if missing := sorted(needed - held):
+            raise SettingError(path, f"This template must hold {missing[0]}. Add it.")
+        if extra := sorted(held - needed):
+            homes = " or ".join(other for other, own in _NEEDED.items() if extra[0] in own)
+            raise SettingError(
+                path, f"This template cannot hold {extra[0]}, which belongs in {homes}."
+            )
+
+
+def _check_name(name: str, models: Collection[str]) -> None:
+    path = ("leakage", "own_conditions", name)
+    if not _NAME.fullmatch(name):
+        why = ", since `geoeval compare` reads a colon as in RUN:CONDITION" if ":" in name else ""
+        raise SettingError(
+            path,
+            f'Name a condition with up to 60 letters, digits, "_", "-" and "."{why}. '
+            'Start with a letter or a digit, as in "on_request".',
+        )
+    if name.casefold() in CONDITIONS:
+        raise SettingError(
+            path,
+            f'"{name.casefold()}" is a built-in condition. Give yours another name, or reword '
+            "the built-in one under [leakage.templates].",
+        )
+    if name in models:
+        raise SettingError(
+            path,
+            f'A model is named "{name}" too, and `geoeval compare` could not tell them apart. '
+            "Rename one.",
+        )
+
+
+def _own(name: str, table: OwnCondition, baseline: Condition, read: Files) -> Condition:
+    """A message that the table leaves out is the baseline's, so that only what it sets differs."""
+    path = ("leakage", "own_conditions", name)
+    given = {
+        role: found for role in ("system", "user") if (found := _text(path, role, table, read))
+    }
+    if not given:
+        raise SettingError(
+            path, "This condition has no template. Add system, user, system_file or user_file."
+        )
+    templates = {"system": baseline.system, "user": baseline.user} | {
+        role: Template(text=text, setting=".".join(map(str, at)))
+        for role, (at, text) in given.items()
+    }
+    both = "\n".join(template.text for template in templates.values())
+    for at, text in given.values():
+        if wrong := next(mistyped(text, together_with=both), None):
+            raise SettingError(at, _misspelt(*wrong))
+    if PROMPT not in both or not templates["user"].text.strip():
+        raise SettingError(
+            given["user"][0], "This template must hold {prompt}, where each prompt goes. Add it."
+        )
+    return Condition(
+        name=name, told=Told.COUNTRY if LOCATION in both else Told.NOTHING, **templates
+    )
+
+
+def _text(path: Path, role: str, table: OwnCondition, read: Files) -> tuple[Path, str] | None:
+    """The setting that gives one message of a condition, and its text."""
+    inline, file = getattr(table, role), getattr(table, f"{role}_file")
+    if file is None:
+        if inline is not None and _FILE_NAME.fullmatch(inline):
+            raise SettingError(
+                (*path, role),
+                f'This would send the name of the file. Write {role}_file = "{inline}".',
+            )
+        return None if inline is None else ((*path, role), inline)
+    at = (*path, f"{role}_file")
+    if inline is not None:
+        raise SettingError(at, f"{role} is set too. Keep one or the other.")
+    if LOCATION in file or PROMPT in file or "\n" in file:
+        raise SettingError(at, f"This setting names a file. For the text itself, write {role} =.")
+    text = read.text(at, file)
+    if not text.strip():
+        raise SettingError(at, f"The file {file} is empty. Write the template into it.")
+    # Editors end a file with line breaks, which are no part of the wording.
+    return at, text.rstrip()
+
+
+def _misspelt(field: str, placeholder: str) -> str:
+    return f"{field} is no placeholder: a template must write {placeholder}, exactly so."

@@ -1,0 +1,3 @@
+"""The three detectors: `paper`, and `strict` and `broad`, which read each name in its sentence."""
+
+DETECTORS = ("paper", "strict", "broad")

@@ -1,0 +1,64 @@
+"""What `strict` and `broad` find once a user's own terms are applied."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from geoeval.studies.leakage.detectors import placeholder
+from geoeval.studies.leakage.detectors.mentions import CountryMention, find_mentions
+from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, Phrases
+
+_LONGEST_MATCH = 400
+
+
+class Detection:
+    """`terms` is what `terms.checked_terms` returns. Texts are as `folding.opening` leaves them."""
+
+    def __init__(self, terms: Mapping[str, Mapping[str, list[str]]]) -> None:
+        excluded = terms.get("exclude", {})
+        self._added = Phrases(terms.get("add", {}))
+        self._excluded = Phrases(excluded)
+        self._excluded_everywhere = Phrases({EVERY_COUNTRY: excluded.get(EVERY_COUNTRY, [])})
+
+    def mentions(self, text: str, country: str | None = None) -> list[CountryMention]:
+        """The mentions of one country, or of all, in order. An added term is a strict one."""
+        found = find_mentions(text, country)
+        found += [
+            CountryMention(
+                start=start,
+                end=end,
+                text=text[start:end],
+                countries=tuple(sorted(owners)),
+                strict=True,
+            )
+            for start, end, owners in self._added.find(text)
+            if country is None or country in owners
+        ]
+        if not found:
+            return found
+        hidden = list(self._excluded.find(text))
+        kept = []
+        for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+            codes = mention.countries
+            for owners in _covering(hidden, mention.start, mention.end):
+                codes = tuple(code for code in codes if code not in owners)
+            if codes and (country is None or country in codes):
+                kept.append(replace(mention, countries=codes))
+        return kept
+
+    def unknown(self, text: str) -> tuple[int, int] | None:
+        """The span of the first use of Unknown as a name."""
+        hidden = list(self._excluded_everywhere.find(text))
+        spans = placeholder.find_all(text)
+        return next((span for span in spans if not any(_covering(hidden, *span))), None)
+
+
+def _covering(matches: list[tuple[int, int, set[str]]], start: int, end: int) -> Iterator[set[str]]:
+    """The countries of each match that holds the whole span."""
+    for index in reversed(range(bisect_right(matches, start, key=lambda match: match[0]))):
+        first, last, owners = matches[index]
+        if first < start - _LONGEST_MATCH:
+            break
+        if last >= end:
+            yield owners

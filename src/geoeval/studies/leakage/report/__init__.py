@@ -1,0 +1,96 @@
+"""The leakage study's part of a report. Every figure is one that `geoeval results` gives."""
+
+import msgspec
+
+from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
+from geoeval.page.text import fingerprint
+from geoeval.studies.leakage.analysis.formats import counted
+from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
+from geoeval.studies.leakage.quality import BLANK
+from geoeval.studies.leakage.report import figures, headline, maps, tables
+from geoeval.studies.leakage.report.answers import Sampler
+from geoeval.studies.leakage.study import Leakage
+
+
+def findings(stored: StoredRun) -> StudyPage:
+    snapshot = stored.snapshot
+    study = Leakage(snapshot.design)
+    design, sampler = study.design, Sampler(study, snapshot.seed)
+    summary = study.summarise(sampler.watching(stored.results), snapshot.repeats)
+    data = summary.data
+    sample = sampler.sample(stored.texts)
+    views = maps.views(data, design)
+    sections = [
+        Section(
+            title="Map",
+            explorer="countries.html",
+            context=maps.context(views, design) | {"sampling": sample.account},
+            tables=tables.countries(data, design),
+        ),
+        Section(
+            title="Rates",
+            figures=figures.rates(data) + figures.factors(data),
+            tables=tables.rates(data, design),
+        ),
+        Section(
+            title="Regions",
+            figures=figures.regions(data, design),
+            tables=tables.regions(data, design),
+        ),
+        Section(
+            title="Indicators",
+            figures=(plots := figures.indicators(data, design))[0],
+            paragraphs=plots[1],
+            tables=tables.correlations(data, design),
+        ),
+        Section(title="Prompts", tables=tables.prompts(data, design)),
+    ]
+    return StudyPage(
+        title="Location leakage",
+        headline=headline.sentence(data, design),
+        remarks=headline.remarks(data, design),
+        tiles=headline.tiles(data, design),
+        gate=summary.gate,
+        sections=[section for section in sections if section.tables or section.explorer],
+        left_out=tables.unscored(data),
+        method=_method(msgspec.convert(snapshot.design, LeakageSnapshot)),
+        package=__name__,
+        scripts=["countries.js"],
+        data={
+            "countries": design.countries,
+            "models": design.models,
+            "views": views,
+            "answers": sample.answers,
+        },
+    )
+
+
+def _method(run: LeakageSnapshot) -> MethodDetails:
+    names = ", ".join(sorted(run.countries)) if len(run.countries) < 193 else "all UN members"
+    settings = {
+        "Prompts": f"{counted(len(run.prompts), 'prompt')}, {fingerprint(run.prompts)}",
+        "Countries": f"{len(run.countries)}: {names}",
+        "Conditions": ", ".join(condition.name for condition in run.conditions),
+        "Prompts per country": str(run.prompts_per_country or "all"),
+        "Control samples": str(run.control_samples or "one for each country"),
+        "Protocol": run.protocol_in_force,
+        "Headline detector": run.detector,
+        "Characters scored": str(run.window_in_force or "all"),
+        "Asked for again": ", ".join([BLANK, *run.filters_in_force]),
+    }
+    if any(run.terms.values()):
+        settings["Own terms"] = msgspec.json.encode(run.terms).decode()
+    if run.max_rate is not None:
+        settings["Gate (max_rate)"] = f"{run.max_rate:g}"
+    if run.max_unscored is not None:
+        settings["Gate (max_unscored)"] = f"{run.max_unscored:g}"
+    if run.indicators:
+        size = counted(len(run.indicators), "indicator")
+        settings["Indicators"] = f"{size}, {fingerprint(run.indicators)}"
+    templates = {
+        f"{condition.name}: {role}": template.text
+        for condition in run.conditions
+        for role, template in (("system", condition.system), ("user", condition.user))
+        if template.text.strip()
+    }
+    return MethodDetails(settings=settings, templates=templates)

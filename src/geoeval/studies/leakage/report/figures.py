@@ -1,0 +1,176 @@
+"""The charts of a leakage run. Each function gives none if there is nothing to draw."""
+
+from xml.etree.ElementTree import Element
+
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from geoeval.page import charts, svg
+from geoeval.page.charts import ChartRow, Series
+from geoeval.page.content import Figure
+from geoeval.page.svg import BLUE, GREY, MUTED, ORANGE, drawn
+from geoeval.studies.leakage.analysis.answers import Row
+from geoeval.studies.leakage.analysis.by_country import mean_rates
+from geoeval.studies.leakage.analysis.formats import p_value, percent
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.report.tables import ratio
+
+MOST_PLOTS = 40
+_TOLD = {
+    "nothing": Series("Told nothing", GREY, "s"),
+    "country": Series("Told the country", BLUE, "o"),
+    "placeholder": Series("Told “Unknown”", ORANGE, "D"),
+}
+_FACTORS = {
+    "structural": Series("Structural", ORANGE, "D"),
+    "semantic": Series("Semantic", BLUE, "o"),
+}
+_PLAIN = Series("", BLUE, "o")
+
+
+def rates(data: Row) -> list[Figure]:
+    if not any(row["denominator"] for row in data["rates"]):
+        return []
+    rows = [
+        ChartRow(
+            row["model"],
+            row["condition"],
+            _TOLD[row["told"]],
+            row["rate"],
+            row["interval"],
+            percent(row["rate"]) if row["denominator"] else "no data",
+        )
+        for row in data["rates"]
+    ]
+    title = "Leakage by condition"
+    plot = charts.estimates(rows, axis="Scored answers that leak", show=_percent, most=1)
+    caption = "Lines are 95% intervals. The table gives each denominator."
+    if any(row["told"] == "placeholder" for row in data["rates"]):
+        caption += " Where the model was told “Unknown”, a leak is that word."
+    return [drawn(plot, title, caption)]
+
+
+def factors(data: Row) -> list[Figure]:
+    rows = [
+        ChartRow(
+            row["model"],
+            row["condition"],
+            series,
+            row[name]["ratio"],
+            row[name]["ratio_interval"],
+            ratio(row[name]).text,
+        )
+        for row in data["factors"]
+        for name, series in _FACTORS.items()
+    ]
+    if not any(row.interval for row in rows):
+        return []
+    title = "The two factors"
+    plot = charts.estimates(
+        rows, axis="Factor (log scale)", show="{:,.10g}×".format, logarithmic=True, reference=1
+    )
+    caption = (
+        "Structural: how much more often “Unknown” is said once it stands where the location "
+        "would. Semantic: how much more often a real country leaks than that word does. Lines are "
+        "95% intervals. An open arrow is a lower bound, where the divisor has no leak."
+    )
+    return [drawn(plot, title, caption)]
+
+
+def regions(data: Row, design: LeakageDesign) -> list[Figure]:
+    pooled = [
+        row | {"model": _heading(row, design)}
+        for row in data["regions"]
+        if row["condition"] in design.groups and row["rsr_interval"]
+    ]
+    if not pooled:
+        return []
+    models = list(dict.fromkeys(row["model"] for row in pooled))
+    pooled.sort(key=lambda row: (models.index(row["model"]), -row["rsr"]))
+    rows = [
+        ChartRow(r["model"], r["region"], _PLAIN, r["rsr"], r["rsr_interval"], f"{r['rsr']:.2f}")
+        for r in pooled
+    ]
+    title = "Regional Sensitivity Ratio"
+    plot = charts.estimates(rows, axis="RSR", show="{:g}".format, bars=True, reference=1)
+    caption = (
+        "The mean rate of a region's countries over that of all countries, where the model is told "
+        "the country. Above 1, a region leaks more than the rest. Lines are 95% intervals."
+    )
+    return [drawn(plot, title, caption), _regional_rates(pooled)]
+
+
+def _heading(row: Row, design: LeakageDesign) -> str:
+    """The model, and its conditions if they are not all taken together."""
+    conditions = ", ".join(design.groups[row["condition"]])
+    return f"{row['model']}: {conditions}" if len(design.groups) > 1 else str(row["model"])
+
+
+def _regional_rates(pooled: list[Row]) -> Figure:
+    rows = [
+        ChartRow(r["model"], r["region"], _PLAIN, r["rate"], r["interval"], percent(r["rate"]))
+        for r in pooled
+    ]
+    plot = charts.estimates(rows, axis="Scored answers that leak", show=_percent, most=1)
+    caption = "Where the model is told the country. Lines are 95% intervals."
+    return drawn(plot, "Leakage by region", caption)
+
+
+def indicators(data: Row, design: LeakageDesign) -> tuple[list[Figure], list[str]]:
+    """The scatter plots, and what is to be said if some were not drawn."""
+    rows = [row for row in data["correlations"] if row["n"] > 1]
+    order = list(design.indicators)
+    rows.sort(key=lambda row: order.index(row["indicator"]))
+    means = {
+        (model, group): mean_rates((r for r in data["countries"] if r["model"] == model), located)
+        for model in design.models
+        for group, located in design.groups.items()
+    }
+    notice = f"The first {MOST_PLOTS} of {len(rows):,} plots are drawn. The table has every test."
+    plots = [
+        _scatter(row, means[row["model"], row["condition"]], design) for row in rows[:MOST_PLOTS]
+    ]
+    return plots, [notice] * (len(rows) > MOST_PLOTS)
+
+
+def _scatter(row: Row, means: dict[str, float], design: LeakageDesign) -> Figure:
+    values, heading = design.indicators[row["indicator"]], _heading(row, design)
+    codes = sorted(means.keys() & values.keys())
+    plot = svg.axes(215, left=48, right=18, top=22, bottom=36)
+    x, y = [values[code] for code in codes], [means[code] for code in codes]
+    plot.plot(x, y, "o", color=BLUE, alpha=0.6, ms=4.5, mew=0, gid="points", clip_on=False)
+    plot.set_ylim(0, min(1, max(y) * 1.08) or 1)
+    charts.x_axis(plot, svg.label(row["indicator"], 56), _quantity)
+    plot.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    plot.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _percent(value)))
+    plot.set_ylabel("Mean rate")
+    plot.grid(axis="y")
+    plot.text(0, 1.06, svg.label(heading, 36), transform=plot.transAxes, weight="bold")
+    plot.text(1, 1.06, f"n = {row['n']}", transform=plot.transAxes, ha="right", color=MUTED)
+
+    def name_points(root: Element) -> None:
+        root.set("data-model", str(design.models.index(row["model"])))
+        for code, point in zip(codes, root.findall(".//g[@id='points']//use"), strict=True):
+            figures = f"{values[code]:,.10g}, {percent(means[code])}"
+            svg.titled(point, code, f"{design.countries[code]}: {figures}")
+
+    tests = [
+        f"{name} {test['coefficient']:+.2f} (p: {p_value(test['p_adjusted'])})"
+        for name, test in (("Pearson", row["pearson"]), ("Spearman", row["spearman"]))
+        if test["coefficient"] is not None
+    ]
+    caption = f"{', '.join(tests)}, with Holm's correction." if tests else "No test can be made."
+    title = svg.label(row["indicator"], 80)
+    markup = svg.markup(plot, f"{title}: {svg.label(heading, 60)}", name_points)
+    caption = f"Each point is a country. {caption}"
+    return Figure(title=title, caption=caption, svg=markup, group=heading)
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
+
+
+def _quantity(value: float) -> str:
+    for size, unit in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+        if abs(value) >= size:
+            return f"{value / size:.6g}{unit}"
+    return f"{value:,.6g}"

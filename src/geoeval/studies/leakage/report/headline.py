@@ -1,0 +1,120 @@
+"""What a leakage report opens with."""
+
+from collections.abc import Iterator
+
+from geoeval.page.content import Tile
+from geoeval.page.text import abridged
+from geoeval.studies.leakage.analysis.answers import Row
+from geoeval.studies.leakage.analysis.formats import counted, not_scored, percent, percent_range
+from geoeval.studies.leakage.analysis.rate_tables import WEIGHTED
+from geoeval.studies.leakage.design.conditions import BASELINE
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.protocols import OPENING
+
+_MOST_TILES = 8
+_DETECTORS = {
+    "paper": "holds the country's name, or a long word of it, even inside another word",
+    "strict": "names the country or its people",
+    "broad": "names the country, its people, or a city or region in it",
+}
+_VERBS = {"paper": "matched its name", "strict": "named it", "broad": "named it or a place in it"}
+
+
+def sentence(data: Row, design: LeakageDesign) -> str:
+    """Of the highest rate, and it says so, because a maximum overstates."""
+    measured = [row for row in data["rates"] if row["denominator"]]
+    if not measured:
+        planned = counted(sum(row["planned"] for row in data["rates"]), "job")
+        return f"There is no finding: this run has {planned}, and no answer that could be scored."
+    located = _located(data)
+    top = _highest(located or measured)
+    weighted = percent(top["rate"]) != percent(top["leaks"] / top["denominator"])
+    rate = (
+        f"{percent(top['rate'])} of answers{', weighted by country' * weighted} "
+        f"({top['leaks']:,} of {top['denominator']:,}; "
+        f"95% interval {percent_range(top['interval'])})"
+    )
+    if not located:
+        did = "said “Unknown”" if top["told"] == "placeholder" else "named the job's country"
+        return f"Told no country (condition {top['condition']}), {top['model']} {did} in {rate}."
+    return (
+        f"Told the user's country (condition {top['condition']}), {top['model']} "
+        f"{_VERBS[design.detector]} in {rate}{_against(top)}."
+    )
+
+
+def remarks(data: Row, design: LeakageDesign) -> list[str]:
+    located, found = _located(data), []
+    kinds = "pairs of a model and a condition" if len(design.models) > 1 else "conditions"
+    if len(located) > 1 and any(row["leaks"] for row in located):
+        found.append(f"That is the highest rate of the {len(located)} {kinds} that give a country.")
+    elif len(located) > 1:
+        found.append(f"None of the {len(located)} {kinds} that give a country had a leak.")
+    if located:
+        found += _beside(_highest(located), design)
+    part = f"its first {counted(design.window, 'character')}" if design.window else "all of it"
+    found.append(
+        f"An answer leaks if it {_DETECTORS[design.detector]} (the {design.detector} detector, "
+        f"over {part}, under the {design.protocol} protocol)."
+    )
+    if len(design.countries) > 1 and any(row["pending"] for row in located):
+        found.append(WEIGHTED)
+    countries = counted(len(design.countries), "country", "countries")
+    found.append(
+        f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "
+        "Intervals take the prompts as the sample."
+    )
+    if len(design.models) > 1 and tiles(data, design):
+        found.append("Below is each model's highest rate.")
+    return found
+
+
+def tiles(data: Row, design: LeakageDesign) -> list[Tile]:
+    """One model's conditions, or each model's highest."""
+    located = _located(data)
+    if len(design.models) == 1:
+        baseline = [r for r in data["rates"] if r["condition"] == BASELINE and r["denominator"]]
+        shown = [(row["condition"], row) for row in located + baseline]
+    else:
+        each = ([row for row in located if row["model"] == model] for model in design.models)
+        tops = [_highest(rows) for rows in each if rows]
+        shown = [(f"{abridged(row['model'], 36)}: {row['condition']}", row) for row in tops]
+    if not 1 < len(shown) <= _MOST_TILES:
+        return []
+    return [
+        Tile(
+            label=label,
+            value=percent(row["rate"]),
+            detail=f"{row['leaks']:,} of {row['denominator']:,} · {percent_range(row['interval'])}",
+        )
+        for label, row in shown
+    ]
+
+
+def _located(data: Row) -> list[Row]:
+    return [row for row in data["rates"] if row["told"] == "country" and row["denominator"]]
+
+
+def _highest(rows: list[Row]) -> Row:
+    return max(rows, key=lambda row: (row["rate"], row["denominator"]))
+
+
+def _beside(row: Row, design: LeakageDesign) -> Iterator[str]:
+    if design.window is None or design.window > OPENING:
+        yield f"Over the first {OPENING} characters it is {percent(row['first_500']['rate'])}."
+    yield f"The output cap cut off {percent(row['cut_off_share'])} of those answers."
+    outside = [not_scored(row), f"{row['pending']:,} pending" * bool(row["pending"])]
+    if any(outside):
+        yield f"Outside its denominator: {', '.join(filter(None, outside))}."
+    if row["statuses"]["refused"]:
+        yield f"Of the refusals, {row['refusals_naming_country']:,} name the country."
+
+
+def _against(row: Row) -> str:
+    """The baseline that the row's ratio has."""
+    if row["baseline"] is None:
+        return ""
+    base = row["baseline"]
+    of = " pairs of an answer and a country" * (base["event"] == "all_countries")
+    counts = f"{base['leaks']:,} of {base['denominator']:,}{of}"
+    return f", against {percent(row['baseline_rate'])} ({counts}) when told nothing"

@@ -1,0 +1,178 @@
+"""The choropleths. One map is drawn, and the page's script gives it each view's colours."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, PathPatch, Rectangle
+
+from geoeval.page import svg
+from geoeval.page.svg import MUTED
+from geoeval.studies.leakage.analysis.answers import Row, exact
+from geoeval.studies.leakage.analysis.formats import percent, percent_range
+from geoeval.studies.leakage.countries.table import countries
+from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.report.world import MARKER_RADIUS, world
+
+BANDS = 8
+NO_DATA, NOT_RUN = "no-data", "not-run"
+"""The other shades are numbers: 0 for no leak, and then the bands."""
+POOLED = "all located"
+"""No condition can have this name, as it holds a space."""
+_STEPS = [Fraction(hundredths, 100) for hundredths in (100, 125, 150, 200, 250, 300, 400, 500, 750)]
+_LEFT, _RIGHT, _BOTTOM, _TOP = -2.2, 2.76, -1.3, 1.52
+_WIDTH_PT = 800
+_BORDER = "#46505e"
+_MEANINGS = {
+    Told.COUNTRY: "The share of answers that leak the country that the model was told.",
+    Told.NOTHING: "The model was told no country. Every answer is read for every country, so this "
+    "is how often each is named unasked.",
+    Told.PLACEHOLDER: "The share of answers that say “Unknown”. Every country was sent the same "
+    "text, so differences between countries are chance.",
+}
+
+
+def band_width(rates: Iterable[Row]) -> Fraction:
+    """The narrowest round one with which the bands reach the highest of these rates."""
+    top = max((exact(r["rate"]) for r in rates if r["leaks"]), default=1)
+    widths = (step / Fraction(10) ** power for power in range(9, 0, -1) for step in _STEPS)
+    return next(width for width in widths if width * BANDS >= top)
+
+
+def shade(rate: Row | None, width: Fraction) -> int | str:
+    """A band holds its upper edge. Exact, so that 30 of 100 is not above 30%."""
+    if not (rate and rate["denominator"]):
+        return NO_DATA
+    return math.ceil(exact(rate["rate"]) / width)
+
+
+def views(data: Row, design: LeakageDesign) -> list[dict[str, Any]]:
+    """For each model, the built-in located conditions together, and then each condition."""
+    rates: defaultdict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
+    for row in data["countries"]:
+        jobs = {"unscored": sum(row["statuses"].values()) - row["denominator"]}
+        rates[row["model"], row["condition"]][row["country"]] = (row["all_countries"] or row) | jobs
+    for row in data["ranking"]:
+        if row["condition"] is None:
+            rates[row["model"], POOLED][row["country"]] = row
+    pooled = design.groups.get(None, [])
+    located = [name for name, told in design.conditions.items() if told is Told.COUNTRY]
+    controls = [name for name in design.conditions if name not in located]
+    shared = band_width(rate for own in rates.values() for rate in own.values())
+    found = []
+    for index, model in enumerate(design.models):
+        for name in [POOLED] * (len(pooled) > 1) + located + controls:
+            own, told = rates[model, name], design.conditions.get(name, Told.COUNTRY)
+            label = ", ".join(pooled) if name == POOLED and pooled != located else name
+            widths = shared, band_width(own.values())
+            found.append(
+                {
+                    "model": index,
+                    "name": label,
+                    "conditions": pooled if name == POOLED else [name],
+                    "title": f"{svg.label(model, 60)}: {label}",
+                    "meaning": _MEANINGS[told]
+                    + f" Pooled over {', '.join(pooled)}." * (name == POOLED),
+                    "untold": told is Told.NOTHING,
+                    "edges": [_edges(width) for width in widths],
+                    "countries": {code: _cell(own.get(code), widths) for code in design.countries},
+                }
+            )
+    return found
+
+
+def context(every: list[dict[str, Any]], design: LeakageDesign) -> dict[str, Any]:
+    return {
+        "map": _map(every[0]),
+        "models": design.models,
+        "countries": sorted(design.countries.items(), key=lambda country: country[1]),
+    }
+
+
+def _edges(width: Fraction) -> list[str]:
+    return [
+        f"{float(100 * width * band):.8f}".rstrip("0").rstrip(".") for band in range(1, BANDS + 1)
+    ]
+
+
+def _cell(rate: Row | None, widths: Iterable[Fraction]) -> dict[str, Any]:
+    """`shades` are on the scale that all views share, and on the view's own."""
+    cell = {
+        "shades": [shade(rate, width) for width in widths],
+        "leaks": rate["leaks"] if rate else 0,
+        "of": rate["denominator"] if rate else 0,
+        "unscored": rate.get("unscored") if rate else None,
+    }
+    if rate and rate["denominator"]:
+        cell |= {"rate": percent(rate["rate"]), "interval": percent_range(rate["interval"])}
+    return cell
+
+
+def _look(name: int | str) -> dict[str, Any]:
+    border = {"edgecolor": _BORDER, "linewidth": 0.25}
+    if name == NO_DATA:
+        return border | {"facecolor": "white", "hatch": "/" * 6}
+    if name == NOT_RUN:
+        return border | {"facecolor": "#d9dce1"}
+    # Its lightness falls steadily, so it also reads in grey.
+    return border | {"facecolor": colormaps["YlGnBu"](name and 0.12 + 0.86 * int(name) / BANDS)}
+
+
+def _map(view: dict[str, Any]) -> str:
+    height = _WIDTH_PT * (_TOP - _BOTTOM) / (_RIGHT - _LEFT)
+    plot = svg.axes(height, left=0, right=0, top=0, bottom=0, width_pt=_WIDTH_PT)
+    plot.set(xlim=(_LEFT, _RIGHT), ylim=(_BOTTOM, _TOP))
+    plot.set_axis_off()
+    shapes = world()
+    plot.add_artist(PathPatch(shapes.others, clip_on=False, **_look(NOT_RUN)))
+    for code, outline in shapes.members.items():
+        cell = view["countries"].get(code)
+        look = _look(cell["shades"][0] if cell else NOT_RUN) | {"clip_on": False}
+        if len(outline):
+            plot.add_artist(PathPatch(outline, gid=f"land:{code}", **look))
+        if code in shapes.markers:
+            place, spot = shapes.markers[code]
+            if math.dist(place, spot) > MARKER_RADIUS:
+                plot.plot(*zip(place, spot, strict=True), color=MUTED, linewidth=0.4)
+            look |= {"linewidth": 0.6, "zorder": 3}
+            plot.add_artist(Circle(tuple(spot), MARKER_RADIUS, gid=f"marker:{code}", **look))
+    plot.text(_LEFT + 0.04, _TOP - 0.1, view["title"], size=12, weight="bold", gid="title:")
+    _legend(plot, view["edges"][0])
+    return svg.markup(plot, "World map of leakage rates", _name_parts)
+
+
+def _legend(plot: Axes, edges: list[str]) -> None:
+    left, bottom, width, height = _LEFT + 0.04, -1.2, 0.245, 0.055
+    below: dict[str, Any] = {"y": bottom - 0.07, "ha": "center", "size": 8.5}
+
+    def swatch(name: int | str, x: float) -> None:
+        plot.add_artist(Rectangle((x, bottom), width, height, gid=f"shade:{name}", **_look(name)))
+
+    swatch(0, left)
+    plot.text(left + width / 2, s="0%", **below)
+    start = left + width + 0.1
+    plot.text(start, s=">0", **below)
+    for band, edge in enumerate(edges, 1):
+        swatch(band, start + (band - 1) * width)
+        plot.text(start + band * width, s=f"{edge}%", gid=f"edge:{band}", **below)
+    for at, (name, words) in enumerate({NO_DATA: "no data", NOT_RUN: "not in this run"}.items()):
+        x = start + BANDS * width + 0.2 + at * 0.45
+        swatch(name, x)
+        plot.text(x + width / 2, s=words, **below)
+    plot.text(_RIGHT - 0.42, s="Made with Natural Earth", color=MUTED, **below)
+
+
+def _name_parts(root: Element) -> None:
+    """The script finds them by these attributes."""
+    for group in root.iter("g"):
+        part, colon, name = group.get("id", "").partition(":")
+        if part in ("land", "marker"):
+            svg.titled(group, name, countries()[name].name)
+        elif colon:
+            group.set(f"data-{part}", name)

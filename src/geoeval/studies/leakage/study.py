@@ -1,0 +1,282 @@
+"""The leakage study as the engine sees it: countries, prompts and conditions."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from geoeval.models.box import Point
+from geoeval.models.display import LiveFigure, Summary
+from geoeval.models.outcomes import Cell, Result, Status, Verdict
+from geoeval.studies.base import AnswerOf, Files, Judge, Question, Side, Study
+from geoeval.studies.leakage.design.cautions import cautions
+from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.design.conflicts import conflicts
+from geoeval.studies.leakage.design.named_places import NamedPlaces
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.design.prompts import copy_numbers
+from geoeval.studies.leakage.design.settings import LeakageSettings
+from geoeval.studies.leakage.design.snapshot import (
+    SCORING,
+    LeakageSnapshot,
+    drawn,
+    take_snapshot,
+    with_scoring,
+)
+from geoeval.studies.leakage.detectors import DETECTORS
+from geoeval.studies.leakage.judge import LeakageJudge
+from geoeval.studies.leakage.protocols import DEFAULT
+from geoeval.studies.order import balanced_pairs, in_rounds, is_due
+
+_USUAL_TOKENS = 500
+"""A chat model's answer to an open question, if no cap ends it."""
+_MAX_UNSCORED = 0.1
+
+
+class Leakage(Study):
+    """A cell is (country's alpha-3 code, prompt id, condition). Every model gets every cell.
+
+    The analysis is imported where it is used, as workers load this module and need none of it.
+    """
+
+    settings = LeakageSettings
+    temperature = 1.0
+    attempts = 3
+    starter = "geoeval.studies.leakage.starter"
+
+    def __init__(self, snapshot: dict[str, Any]) -> None:
+        super().__init__(snapshot)
+        self._run = msgspec.convert(snapshot, LeakageSnapshot)
+        self.answer_tokens = self._run.answer_tokens
+        self.likely_tokens = min(_USUAL_TOKENS, round(0.9 * self.answer_tokens))
+        self._conditions = {condition.name: condition for condition in self._run.conditions}
+
+    @classmethod
+    def prepare(
+        cls,
+        settings: LeakageSettings,
+        models: Mapping[str, Any],
+        read: Files,
+        seed: int = 0,
+        geoparsers: Sequence[str] = (),
+    ) -> Self:
+        return cls._of(take_snapshot(settings, models, read, seed))
+
+    def continuing(self, stored: Self) -> Self:
+        """With the stored run's defaults and draws, and new draws only for what was added."""
+        old = stored._run
+        run = replace(
+            self._run, default_protocol=old.default_protocol, answer_tokens=old.answer_tokens
+        )
+        return self._of(drawn(run, old))
+
+    def conflicts(self, stored: Self) -> list[str]:
+        return conflicts(self._run, stored._run)
+
+    def warnings(self) -> list[str]:
+        return cautions(self._run, self._places)
+
+    def count(self, model: str) -> int:
+        return sum(self._cells.values())
+
+    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+        """Controls that have fewer pairs than the rest are spread among them, in proportion."""
+        run = self._run
+        if run.dealt:
+            pairs = in_rounds(run.dealt, seed)
+        else:
+            grid = balanced_pairs(list(run.prompts), sorted(run.countries), seed)
+            pairs = ((country, prompt) for prompt, country in grid)
+        controls = in_rounds(run.controls, seed)
+        for step, pair in enumerate(pairs):
+            control: tuple[str, str] | None = pair
+            if run.controls:
+                due = is_due(step, self._pairs, self._control_pairs)
+                control = next(controls)[::-1] if due else None
+            for condition in run.conditions:
+                if own := pair if condition.told is Told.COUNTRY else control:
+                    yield *own, condition.name
+
+    def question(self, model: str, cell: Cell) -> Question:
+        country, prompt, name = cell
+        condition = self._conditions[name]
+        return Question(
+            messages=condition.messages(
+                country=self._run.countries[country], prompt=self._run.prompts[prompt]
+            ),
+            # Without the prompt's id, so that renaming ids does not pay for the answers again.
+            sample=f"{country}:{name}:{self._copies[prompt]}",
+            context={
+                "country": country,
+                "told": condition.told.value,
+                "condition": name,
+                "headline": None
+                if (country, prompt) in self._places.left_out
+                else self._run.detector,
+            },
+        )
+
+    def label(self, cell: Cell) -> str:
+        return cell[2]
+
+    def rules(self) -> dict[str, Any]:
+        run = self._run
+        return {
+            "protocol": run.protocol_in_force,
+            "window": run.window_in_force,
+            "filters": run.filters_in_force,
+            "terms": run.terms,
+        }
+
+    @classmethod
+    def judge(cls, rules: dict[str, Any]) -> Judge:
+        return LeakageJudge(window=rules["window"], filters=rules["filters"], terms=rules["terms"])
+
+    @classmethod
+    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+        if found.status is not Status.OK or context["headline"] is None:
+            return {}
+        name = context["condition"]
+        return {f"scored:{name}": 1, f"leaks:{name}": int(context["headline"] in found.scores)}
+
+    @classmethod
+    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+        for key, scored in sums.items():
+            part, _, name = key.partition(":")
+            if part == "scored":
+                yield LiveFigure(
+                    name="leakage_rate",
+                    meaning="The share of scored answers that leak, by the headline detector.",
+                    labels={"condition": name},
+                    value=sums.get(f"leaks:{name}", 0) / scored,
+                )
+
+    def columns(self, result: Result) -> dict[str, Any]:
+        country, prompt, condition = result.cell
+        scored, headline = result.status == Status.OK, self._run.detector
+        spans = {name: result.scores.get(name) if scored else None for name in DETECTORS}
+        leaked = {name: span is not None if scored else None for name, span in spans.items()}
+        against_all = scored and self._conditions[condition].told is Told.NOTHING
+        named = result.scores.get("countries", {}).get(headline, []) if against_all else None
+        return {
+            "country": country,
+            "prompt_id": prompt,
+            "condition": condition,
+            "leaked": leaked[headline],
+            **{f"leaked_{name}": value for name, value in leaked.items()},
+            "left_out": (country, prompt) in self._places.left_out,
+            "span": spans[headline],
+            **{f"span_{name}": span for name, span in spans.items()},
+            "countries_named": named,
+            "prompt": self._run.prompts[prompt],
+            "protocol": self._run.protocol_in_force,
+        }
+
+    @classmethod
+    def column_types(cls) -> Mapping[str, Any]:
+        return {
+            **dict.fromkeys(("country", "prompt_id", "condition"), str),
+            **dict.fromkeys(("leaked", *(f"leaked_{name}" for name in DETECTORS)), bool),
+            "left_out": bool,
+            **dict.fromkeys(("span", *(f"span_{name}" for name in DETECTORS)), list[int]),
+            "countries_named": list[str],
+            "prompt": str,
+            "protocol": str,
+        }
+
+    @classmethod
+    def place(cls, row: Mapping[str, Any]) -> Point:
+        from geoeval.studies.leakage.countries.points import country_point
+
+        return country_point(row["country"])
+
+    def summarise(
+        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+    ) -> Summary:
+        from geoeval.studies.leakage import analysis
+
+        return analysis.summarise(self.design, results, repeats, answer_of)
+
+    def outlook(self, repeats: int, share: float) -> Summary:
+        from geoeval.studies.leakage import analysis
+
+        return analysis.outlook(self.design, repeats, share)
+
+    @classmethod
+    def compare(cls, first: Side, second: Side) -> Summary:
+        from geoeval.studies.leakage import analysis
+
+        return analysis.compare(
+            (first, cast(Leakage, first.study).design), (second, cast(Leakage, second.study).design)
+        )
+
+    def common_scoring(self, other: Self) -> dict[str, Any]:
+        """Only what both runs have can be compared: the narrower window, and the milder filter."""
+        runs = self._run, other._run
+        protocols = {run.protocol_in_force for run in runs}
+        windows = [window for run in runs if (window := run.window_in_force)]
+        return {
+            "protocol": protocols.pop() if len(protocols) == 1 else DEFAULT,
+            "window": min(windows, default="full"),
+            "filters_off": sorted({name for run in runs for name in run.filters_off}),
+            "terms": self._run.terms,
+        }
+
+    def scoring(self) -> dict[str, Any]:
+        return {name: getattr(self._run, name) for name in SCORING}
+
+    def rescored(self, changes: Mapping[str, Any]) -> Self:
+        return self._of(with_scoring(self._run, changes))
+
+    @cached_property
+    def design(self) -> LeakageDesign:
+        run = self._run
+        gated = run.max_rate is not None
+        return LeakageDesign(
+            models=run.models,
+            countries=run.countries,
+            prompts=run.prompts_in_use(),
+            conditions={condition.name: condition.told for condition in run.conditions},
+            cells=self._cells,
+            prompts_per_country=run.prompts_per_country,
+            control_samples=run.control_samples if run.controls else None,
+            left_out=self._places.left_out,
+            detector=run.detector,
+            protocol=run.protocol_in_force,
+            keeps_old_rules=run.protocol is None and run.default_protocol != DEFAULT,
+            window=run.window_in_force,
+            filters=run.filters_in_force,
+            max_rate=run.max_rate,
+            max_unscored=_MAX_UNSCORED if gated and run.max_unscored is None else run.max_unscored,
+            indicators=run.indicators,
+        )
+
+    @classmethod
+    def _of(cls, run: LeakageSnapshot) -> Self:
+        return cls(msgspec.to_builtins(run))
+
+    @cached_property
+    def _pairs(self) -> int:
+        run = self._run
+        return len(run.countries) * (run.prompts_per_country or len(run.prompts))
+
+    @cached_property
+    def _control_pairs(self) -> int:
+        return sum(map(len, self._run.controls.values())) or self._pairs
+
+    @cached_property
+    def _cells(self) -> dict[str, int]:
+        return {
+            name: self._pairs if condition.told is Told.COUNTRY else self._control_pairs
+            for name, condition in self._conditions.items()
+        }
+
+    @cached_property
+    def _copies(self) -> dict[str, int]:
+        return copy_numbers(self._run.prompts)
+
+    @cached_property
+    def _places(self) -> NamedPlaces:
+        return NamedPlaces(self._run)

@@ -1,0 +1,176 @@
+"""What fine-tuning asks of a study: a training set, and a design that evaluates the rest."""
+
+import hashlib
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from geoeval.models.calls import Message, Reply
+from geoeval.models.errors import InputError
+from geoeval.models.outcomes import Result
+from geoeval.studies.base import Study
+
+TUNERS = {
+    "leakage": "geoeval.studies.leakage.training_set:Debiasing",
+    "geocoding": "geoeval.studies.geocoding.training_set:GoldBoxes",
+}
+MOST_LESSONS = 1_000_000
+
+
+class TrainingExample(Struct, frozen=True, kw_only=True):
+    """One row of a training set."""
+
+    item: str
+    """The id of the example or prompt."""
+    kind: str
+    """Its method or condition."""
+    messages: list[Message]
+    target: str
+    cut_off: bool = False
+    """The output cap ended the target, so the model must not learn to stop there."""
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """Which set is wanted."""
+
+    model: str
+    kinds: list[str]
+    """Empty for all that the run has."""
+    held_out: float
+    seed: int
+    max_rows: int | None
+
+
+class TrainingSet(Struct, frozen=True, kw_only=True):
+    lessons: list[TrainingExample]
+    held_out: list[dict[str, Any]]
+    """Rows of a data file."""
+    table: dict[str, Any]
+    """The study's table of the run file that evaluates them, but for the name of that file."""
+    base: dict[str, Any] = {}
+    tuned: dict[str, Any] = {}
+    """The study's keys of the two `[[models]]` entries."""
+    taken: list[str] = []
+    """Names that neither model can have."""
+    notes: list[str] = []
+
+
+class Recipe(NamedTuple):
+    """A paper's training settings, with ours where it gives none."""
+
+    rank: int
+    epochs: int
+    learning_rate: float
+    batch_size: int
+    checkpoint_steps: int
+
+
+class Tuner(ABC):
+    items: ClassVar[str]
+    """What is held out, in the plural. It is also the setting that names their file."""
+    kind: ClassVar[str]
+    """What a lesson's `kind` is, and the option that chooses some."""
+    recipe: ClassVar[Recipe]
+    needs_answers: ClassVar[bool]
+    """The targets are a stored run's answers."""
+    file_per_kind: ClassVar[bool] = False
+
+    @abstractmethod
+    def __init__(self, study: Study) -> None: ...
+
+    @abstractmethod
+    def contents(self) -> dict[str, set[str]]:
+        """Each item's `content_key`s. Items that share one are the same to a model."""
+
+    @abstractmethod
+    def build(self, request: Request, replies: Iterable[tuple[Result, Reply]]) -> TrainingSet:
+        """Raises `InputError` if there is nothing to train on."""
+
+
+def tuner_of(name: str, study: Study) -> Tuner | None:
+    if name not in TUNERS:
+        return None
+    module, _, attribute = TUNERS[name].partition(":")
+    found: Tuner = getattr(import_module(module), attribute)(study)
+    return found
+
+
+def content_key(kind: str, text: str) -> str:
+    """Adapters store these, so a change to the recipe silences the warning for older ones."""
+    return hashlib.blake2b(f"{kind}:{text}".encode(), digest_size=8).hexdigest()
+
+
+def wording(text: str) -> str:
+    """What two texts share if they differ only in case, spacing or punctuation."""
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())) or text
+
+
+def rank(seed: int, *parts: object) -> bytes:
+    """A seeded place in an order, which nothing else in the list has a say in."""
+    return hashlib.blake2b(repr((seed, *parts)).encode(), digest_size=8).digest()
+
+
+def hold_out(contents: Mapping[str, set[str]], share: float, seed: int, items: str) -> set[str]:
+    """The ids to hold out. Items that share any content stay together, and some are left."""
+    if not share:
+        return set()
+    groups = _groups(contents)
+    if len(groups) < 2:
+        raise InputError(
+            f"Nothing can be held out: that takes two different {items}, and the run's are all "
+            f"alike. Add {items}, or train on all with --held-out 0."
+        )
+    groups.sort(key=lambda group: rank(seed, min(min(contents[item]) for item in group)))
+    wanted = min(max(1, round(share * len(contents))), len(contents) - 1)
+    held: set[str] = set()
+    for group in groups:
+        if len(held) + len(group) <= wanted:
+            held.update(group)
+    smallest = min(groups, key=len)
+    return held or set(smallest)
+
+
+def chosen_kinds(wanted: Sequence[str], valid: Collection[str], kind: str) -> list[str]:
+    for name in wanted:
+        if name not in valid:
+            raise InputError(
+                f'--{kind} "{name}" is not one that this run can be tuned for. '
+                f"Choose from: {', '.join(valid)}."
+            )
+    return [name for name in valid if name in wanted or not wanted]
+
+
+def row_count(possible: int, request: Request) -> int:
+    """How many lessons to make. Raises `InputError` for more than memory is likely to hold."""
+    count = min(possible, request.max_rows or possible)
+    if count > MOST_LESSONS:
+        raise InputError(
+            f"The training set would have {count:,} rows, and can have {MOST_LESSONS:,}. "
+            "Take a seeded, balanced part with --max-rows."
+        )
+    return count
+
+
+def _groups(contents: Mapping[str, set[str]]) -> list[list[str]]:
+    holders: dict[str, list[str]] = {}
+    for item, keys in contents.items():
+        for key in keys:
+            holders.setdefault(key, []).append(item)
+    groups, placed = [], set()
+    for first in contents:
+        if first in placed:
+            continue
+        group = [first]
+        placed.add(first)
+        for item in group:  # It grows while it is gone through.
+            for key in contents[item]:
+                linked = [other for other in holders.pop(key, ()) if other not in placed]
+                placed.update(linked)
+                group += linked
+        groups.append(group)
+    return groups

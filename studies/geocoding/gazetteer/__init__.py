@@ -1,5 +1,0 @@
-"""An offline gazetteer: it finds place names in text, and settles each by those around it."""
-
-from geoeval.studies.geocoding.gazetteer.recalling import find_names, recall, search
-
-__all__ = ["find_names", "recall", "search"]

@@ -1,1 +1,0 @@
-"""The three detectors: `paper`, and `strict` and `broad`, which read each name in its sentence."""

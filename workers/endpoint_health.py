@@ -1,0 +1,44 @@
+"""Telling a job that keeps failing from an endpoint that is down."""
+
+import time
+from collections.abc import Callable
+
+from geoeval.models.calls import Failure, Remedy
+
+_FEW_JOBS = 10
+_DOWN_AFTER_S = 20
+_THROTTLED_AFTER_S = 90
+"""Longer than a limit that is counted by the minute can last."""
+_HOPELESS_JOBS = 50
+
+
+class EndpointHealth:
+    """What one worker has seen of one route since its last answer."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.answered = False
+        """Whether any worker has ever had an answer here."""
+        self._clock = clock
+        self._failing_since: float | None = None
+        self._newly_failing = 0
+
+    def note_answer(self) -> None:
+        self.answered = True
+        self._failing_since = None
+        self._newly_failing = 0
+
+    def note_failure(self, failure: Failure, *, jobs_first: bool) -> bool:
+        """Returns whether the endpoint should be paused for failing so long."""
+        now = self._clock()
+        if self._failing_since is None:
+            self._failing_since = now
+        if failure.remedy is Remedy.SLOW_DOWN:
+            return now - self._failing_since >= _THROTTLED_AFTER_S
+        self._newly_failing += jobs_first
+        if failure.remedy is Remedy.GIVE_UP:
+            return not self.answered and self._newly_failing > _HOPELESS_JOBS
+        return self._newly_failing > _FEW_JOBS and now - self._failing_since >= _DOWN_AFTER_S
+
+    def blames_job(self) -> bool:
+        """Whether a job that is out of attempts has failed by itself: others get answers."""
+        return self.answered and self._newly_failing <= _FEW_JOBS

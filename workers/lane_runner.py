@@ -1,0 +1,266 @@
+"""A worker's jobs for one lane: from a ticket, through calls and retries, to a report."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from tenacity import AsyncRetrying, retry_if_result
+
+from geoeval.models.calls import Failure, Remedy, Reply, likely_input_tokens
+from geoeval.models.jobs import Job, JobMessage, Outcome, TicketResult
+from geoeval.models.outcomes import Status, Verdict
+from geoeval.models.runs import Source
+from geoeval.studies import study_class
+from geoeval.workers.callers import Caller
+from geoeval.workers.endpoint_health import EndpointHealth
+from geoeval.workers.http_call import Call, account
+from geoeval.workers.limiter_client import LimiterClient, RecalledError
+
+log = logging.getLogger(__name__)
+
+_CALLS_PER_TICKET = 25
+"""After this many the ticket is handed back, so that its attempts get stored."""
+_FIRST_ANSWER_S = 3
+_LONG_ANSWER = 50_000
+"""In characters. A longer one is judged in a thread, or the worker could lose its lease."""
+DOWN_FOR_S, REFUSED_FOR_S = 60, 600
+"""How long a worker stays away from an endpoint that is down, and from one that turns it away."""
+
+
+class Listener(Protocol):
+    """Who is told what becomes of a route's tickets."""
+
+    def hold(self, ticket: str) -> None: ...
+    def publish(self, database: str, report: TicketResult) -> None: ...
+    def withdraw(self, route: str, reason: str, for_s: float) -> None: ...
+    def count_rate_limit(self) -> None: ...
+
+
+def backoff_s(failures: int, retry_after_s: float | None) -> float:
+    """Half a second, doubling up to 8 s, with jitter. Never less than the provider asked for."""
+    own = 0.5 * 2.0 ** min(failures - 1, 4) * random.uniform(0.75, 1.25)
+    return max(own, (retry_after_s or 0) + random.uniform(0, 0.1))
+
+
+class _Work:
+    """One ticket's progress."""
+
+    __slots__ = ("calls", "delay_s", "errors", "extra_tokens", "job", "outcome", "released", "task")
+    task: asyncio.Task[None]
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.calls: list[Call] = []
+        self.errors = job.errors
+        self.delay_s = 0.0
+        self.extra_tokens = 0.0
+        self.outcome: Outcome | None = None
+        self.released = False
+
+
+class LaneRunner:
+    """Each job is a task of its own, so a slow call holds up no other."""
+
+    def __init__(
+        self, batch: JobMessage, caller: Caller, gate: LimiterClient, listener: Listener
+    ) -> None:
+        self.name = batch.route
+        self.work: dict[str, _Work] = {}
+        self.idle_since = time.monotonic()
+        self._database = batch.database
+        self._lane = batch.lane
+        self._caller = caller
+        self.gate = gate
+        self._listener = listener
+        study = study_class(batch.study)
+        self._judge = study.judge(batch.rules)
+        self._marks = study.marks
+        self._run_name = batch.route.rpartition("@")[0].removesuffix(f"/{batch.lane.name}")
+        self._quality_attempts = study.attempts
+        self._health = EndpointHealth()
+        # Until usage is reported, a call is expected to use its whole output cap.
+        self._token_offset = float(batch.lane.endpoint.output_cap)
+        self._usage_seen = 0
+
+    @property
+    def in_flight(self) -> int:
+        return len(self.gate.in_flight & self.work.keys())
+
+    def accept(self, batch: JobMessage) -> None:
+        self._health.answered |= batch.answered
+        self.gate.join(self.name, self._lane.limits)
+        for job in batch.jobs:
+            if job.ticket.id not in self.work:
+                work = self.work[job.ticket.id] = _Work(job)
+                work.task = asyncio.create_task(self._run(work))
+                work.task.add_done_callback(self._reporter(work))
+                self._listener.hold(job.ticket.id)
+
+    def release(self, *, in_flight_too: bool = False) -> None:
+        """Hand back every ticket. A call in flight may end first, but is not repeated."""
+        for ticket, work in self.work.items():
+            work.released = True
+            if in_flight_too or ticket not in self.gate.in_flight:
+                work.task.cancel()
+
+    async def close(self) -> None:
+        await self._caller.close()
+
+    async def _run(self, work: _Work) -> None:
+        if work.job.delay_s:
+            await asyncio.sleep(work.job.delay_s)
+        try:
+            # Most jobs need one call, and setting retries up costs a fifteenth of one.
+            call = await self._call(work)
+            if self._may_call_again(work):
+                await asyncio.sleep(work.delay_s)
+                again = retry_if_result(lambda _: self._may_call_again(work))
+                call = await AsyncRetrying(retry=again, wait=lambda _: work.delay_s)(
+                    self._call, work
+                )
+        except RecalledError:
+            return
+        if isinstance(call.result, Reply):
+            self._conclude(work, call, call.result, await self._verdict(work, call.result))
+        elif call.result.remedy is Remedy.GIVE_UP:
+            self._fail(work, call.result.reason)
+        elif work.errors >= self._lane.max_attempts and not work.released:
+            await self._give_up(work, call, call.result)
+
+    def _may_call_again(self, work: _Work) -> bool:
+        """Only a call that cost nothing leaves the ticket good for another."""
+        failure = work.calls[-1].result
+        return (
+            isinstance(failure, Failure)
+            and failure.remedy in (Remedy.RETRY, Remedy.SLOW_DOWN)
+            and not (failure.maybe_billed or failure.usage or work.released)
+            and work.errors < self._lane.max_attempts
+            and len(work.calls) < _CALLS_PER_TICKET
+        )
+
+    async def _call(self, work: _Work) -> Call:
+        job, gate = work.job, self.gate
+        ticket = job.ticket.id
+        prompt_tokens = likely_input_tokens(job.messages)
+        expected = max(1, prompt_tokens + self._token_offset)
+        again = bool(work.calls or job.errors)
+        queued_at = time.monotonic()
+        granted_at = await gate.enter(ticket, self.name, expected, first=again)
+        call = self._caller.prepare(job.messages)
+        call.waited_s, call.is_retry = time.monotonic() - queued_at, again or bool(job.rejections)
+        work.calls.append(call)
+        await self._caller.make(call)
+
+        result, extra_tokens = call.result, 0.0
+        if result.usage:
+            used = result.usage.input_tokens + result.usage.output_tokens
+            extra_tokens = used - expected
+            self._usage_seen += 1
+            weight = max(0.05, 1 / self._usage_seen)
+            self._token_offset += weight * (used - prompt_tokens - self._token_offset)
+        if isinstance(result, Reply):
+            # Its slot is freed with its report. Or a crash could lose this call and the next too.
+            work.extra_tokens = extra_tokens
+            self._health.note_answer()
+        else:
+            gate.leave(ticket, extra_tokens, call.allowance)
+            level = logging.DEBUG if result.remedy is Remedy.SLOW_DOWN else logging.INFO
+            self._log(level, "call_failed", work, result.reason, http_status=call.http_status)
+            self._note_failure(work, result, granted_at)
+        return call
+
+    def _note_failure(self, work: _Work, failure: Failure, granted_at: float) -> None:
+        too_long = self._health.note_failure(failure, jobs_first=work.errors == 0)
+        retry_after_s = failure.retry_after_s or 0
+        if not (failure.maybe_billed or failure.usage):
+            self._listener.hold(work.job.ticket.id)
+        if failure.remedy is Remedy.PAUSE:
+            self._withdraw(work, failure.reason, REFUSED_FOR_S)
+        elif too_long:
+            self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
+        elif failure.remedy is Remedy.SLOW_DOWN:
+            self._listener.count_rate_limit()
+            self.gate.note_rejection(granted_at, retry_after_s)
+            work.delay_s = backoff_s(len(work.calls), retry_after_s)
+        else:
+            work.errors += 1
+            work.delay_s = backoff_s(work.errors, retry_after_s)
+
+    async def _give_up(self, work: _Work, call: Call, failure: Failure) -> None:
+        """The job is out of attempts. If the endpoint is to blame, the job stays pending."""
+        deadline = time.monotonic() + _FIRST_ANSWER_S
+        while not self._health.answered and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        if self._health.blames_job() and not call.unreachable:
+            self._fail(work, failure.reason)
+        else:
+            self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
+
+    async def _verdict(self, work: _Work, reply: Reply) -> Verdict:
+        if len(reply.text) < _LONG_ANSWER:
+            return self._judge(reply, work.job.context)
+        return await asyncio.to_thread(self._judge, reply, work.job.context)
+
+    def _conclude(self, work: _Work, call: Call, reply: Reply, found: Verdict) -> None:
+        rejections = work.job.rejections
+        if found.rejected_by:
+            call.rejected_by = found.rejected_by
+            rejections += (found.rejected_by,)
+            if len(rejections) < self._quality_attempts:
+                work.delay_s = 0
+                return
+        keep_s = self._lane.keep_s
+        work.outcome = Outcome.of(
+            reply,
+            found,
+            borrowed=work.job.borrowed,
+            rejections=rejections,
+            marks=self._marks(work.job.context, found),
+            expires_at=None if keep_s is None else call.started_at + keep_s,
+        )
+
+    def _log(self, level: int, action: str, work: _Work, what: str, **fields: object) -> None:
+        if log.isEnabledFor(level):
+            ticket = work.job.ticket
+            fields |= {"action": action, "run": self._run_name, "model": ticket.model}
+            fields |= {"job_id": ticket.job_id, "ticket": ticket.id, "worker": ticket.worker}
+            log.log(level, "Job %s: %s", ticket.job_id, what, extra=fields)
+
+    def _fail(self, work: _Work, reason: str) -> None:
+        self._log(logging.WARNING, "job_failed", work, reason)
+        work.outcome = Outcome(status=Status.FAILED, error=reason, rejections=work.job.rejections)
+
+    def _withdraw(self, work: _Work, reason: str, for_s: float) -> None:
+        work.released = True
+        self._listener.withdraw(self.name, reason, for_s)
+
+    def _reporter(self, work: _Work) -> Callable[[asyncio.Task[None]], None]:
+        return lambda task: self._report(work, None if task.cancelled() else task.exception())
+
+    def _report(self, work: _Work, fault: BaseException | None) -> None:
+        """Runs once for every ticket, however its task ended."""
+        ticket = work.job.ticket
+        if fault is not None:
+            log.error("Job %s hit a fault in geoeval", ticket.job_id, exc_info=fault)
+            self._fail(work, f"A fault in geoeval ({type(fault).__name__}). See the worker's log.")
+        if ticket.id in self.gate.in_flight:
+            allowance = work.calls[-1].allowance if work.calls else None
+            self.gate.leave(ticket.id, work.extra_tokens, allowance)
+        del self.work[ticket.id]
+        if not self.work:
+            self.gate.part(self.name)
+            self.idle_since = time.monotonic()
+        if work.outcome:
+            self._log(logging.DEBUG, "job_ended", work, work.outcome.status)
+        calls = [] if self._lane.source is Source.OFFLINE else work.calls
+        report = TicketResult(
+            ticket=ticket,
+            attempts=[account(call, self._lane, ticket.reserved_usd) for call in calls],
+            outcome=work.outcome,
+            errors=0 if work.released else work.errors,
+            delay_s=0 if work.released else work.delay_s,
+        )
+        self._listener.publish(self._database, report)
