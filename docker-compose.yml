@@ -1,4 +1,4 @@
-# A fleet on one machine. docs/deploying.md says how to start it and submit a run.
+# A fleet on one machine. docs/how-to/fleet.md says how to start it and submit a run.
 # The three passwords come from the environment, or from a file .env beside this one.
 
 x-service: &service

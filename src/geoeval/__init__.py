@@ -1,6 +1,7 @@
 """Measure how language models handle geography.
 
-The names in `__all__`, and those of `geoeval.plugins`, are the public API. See docs/api.md.
+The names in `__all__`, and those of `geoeval.plugins`, are the public API.
+See docs/reference/python-api.md.
 """
 
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""What another package needs to add a provider or a geoparser. See docs/extending.md."""
+"""What another package needs to add a provider or a geoparser. See docs/how-to/extend.md."""
 
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Endpoint, Message, Reply, Usage

@@ -5,12 +5,13 @@ import shlex
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 _FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text()
+    (file,) = [file for file in PAGES if file.stem == name]
+    return file.read_text()
 
 
 def blocks(text, *languages):

@@ -1,6 +1,6 @@
 """Seeded runs whose true rates are known, to measure how often the statistics are right.
 
-In `tests`, `python -m support.simulation` prints the figures of docs/leakage-results.md.
+In `tests`, `python -m support.simulation` prints the figures of docs/reference/leakage.md.
 """
 
 from functools import cache, partial

@@ -1,4 +1,4 @@
-"""How much a data file may hold. docs/input.md states the same figures."""
+"""How much a data file may hold. docs/reference/data-files.md states the same figures."""
 
 from typing import Any
 

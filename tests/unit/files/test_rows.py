@@ -374,7 +374,7 @@ class TestLimits:
             rows(file.getvalue(), "a.parquet")
 
     def test_the_manual_states_them(self):
-        page = (Path(__file__).parents[3] / "docs" / "input.md").read_text()
+        page = (Path(__file__).parents[3] / "docs/reference/data-files.md").read_text()
         sizes = [f"{size >> 20} MB" for size in (limits.LARGEST_FILE, limits.LARGEST_WORKBOOK)]
         names = ("LONGEST_ROW", "DEEPEST_NESTING", "MOST_ROWS", "MOST_COLUMNS", "MOST_CELLS")
         for figure in [*sizes, *(f"{getattr(limits, name):,}" for name in names)]:

@@ -87,5 +87,5 @@ def test_redis_password_may_come_apart_from_its_address(monkeypatch, url, whole)
 
 
 def test_the_manual_lists_every_metric():
-    manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/metrics.md").read_text()
     assert [name for name in METRICS if f"`{name}`" not in manual] == []
