@@ -145,10 +145,12 @@ class LaneRunner:
         job, gate = work.job, self.gate
         ticket = job.ticket.id
         prompt_tokens = likely_input_tokens(job.messages)
-        expected = max(1, prompt_tokens + self._token_offset)
         again = bool(work.calls or job.errors)
         queued_at = time.monotonic()
-        granted_at = await gate.enter(ticket, self.name, expected, first=again)
+        waiter = gate.enter(
+            ticket, self.name, lambda: max(1, prompt_tokens + self._token_offset), first=again
+        )
+        granted_at = await waiter.turn
         call = self._caller.prepare(job.messages)
         call.waited_s, call.is_retry = time.monotonic() - queued_at, again or bool(job.rejections)
         work.calls.append(call)
@@ -157,7 +159,7 @@ class LaneRunner:
         result, extra_tokens = call.result, 0.0
         if result.usage:
             used = result.usage.input_tokens + result.usage.output_tokens
-            extra_tokens = used - expected
+            extra_tokens = used - waiter.tokens
             self._usage_seen += 1
             weight = max(0.05, 1 / self._usage_seen)
             self._token_offset += weight * (used - prompt_tokens - self._token_offset)

@@ -27,10 +27,13 @@ class Waiter(Struct, kw_only=True, eq=False):
 
     ticket: str
     route: str
-    tokens: float
+    estimate: Callable[[], float]
+    """Its tokens. It is asked late, because usage that is reported meanwhile improves it."""
     turn: asyncio.Future[float]
     """Gets the time of the grant, on Redis's clock."""
     since: float
+    tokens: float = 0
+    """The estimate for which it was granted."""
 
 
 class LimiterClient:
@@ -68,12 +71,12 @@ class LimiterClient:
             self._limits = {"": self._limits[route]}
 
     def enter(
-        self, ticket: str, route: str, tokens: float, *, first: bool
-    ) -> asyncio.Future[float]:
-        """Await the result, call, then `leave`. It raises `RecalledError` for a lost ticket."""
+        self, ticket: str, route: str, estimate: Callable[[], float], *, first: bool
+    ) -> Waiter:
+        """Await its turn, call, then `leave`. The turn raises `RecalledError` for a lost ticket."""
         turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
         waiter = Waiter(
-            ticket=ticket, route=route, tokens=tokens, turn=turn, since=time.monotonic()
+            ticket=ticket, route=route, estimate=estimate, turn=turn, since=time.monotonic()
         )
         line = self._lines.setdefault(route, deque())
         if first:
@@ -81,7 +84,7 @@ class LimiterClient:
         else:
             line.append(waiter)
         self._wake()
-        return turn
+        return waiter
 
     def leave(self, ticket: str, extra_tokens: float, allowance: Allowance | None) -> None:
         self.in_flight.discard(ticket)
@@ -129,6 +132,8 @@ class LimiterClient:
         # The others get the slots that this worker could not use.
         waiting = self.waiting if room is None else min(room, self.waiting)
         self._asked = list(islice(self._in_turn(), min(waiting, self._ask_for)))
+        for waiter in self._asked:
+            waiter.tokens = waiter.estimate()
         ask = LimitRequest(
             group=self.group,
             concurrency=min(each.concurrency for each in limits),

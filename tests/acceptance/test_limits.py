@@ -37,7 +37,7 @@ def test_tpm_holds_by_the_usage_that_is_reported(geoeval, endpoint, redis):
     events = []
 
     def script(request):
-        tokens = (30, 20 + endpoint.calls * 37 % 101)  # 100 in all on average; the cap is 200
+        tokens = (30, 20 + endpoint.calls * 37 % 101)  # 100 in all on average; the cap is 1,024
         events.append((request.at, sum(tokens)))
         return answer(delay_s=0.05, tokens=tokens)
 
