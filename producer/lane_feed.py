@@ -156,7 +156,9 @@ class LaneFeed:
         name, study = self.lane.name, self._study
         if not self._requests:
             return [(job, study.question(name, job.cell)) for job in jobs], []
-        needs = [{job_id(n.lane, n.cell, 0): n for n in study.needs(name, j.cell)} for j in jobs]
+        needs = [
+            {job_id(n.lane, n.cell, 0): n for n in study.dependencies(name, j.cell)} for j in jobs
+        ]
         known = findings(turn.connection, self._run_id, list({key for own in needs for key in own}))
         seats = self._window if totals.answered else _FIRST_WAITING
         asked: list[tuple[Planned, Question]] = []
@@ -238,7 +240,7 @@ class LaneFeed:
             reused=not found.rejected_by or len(outcome.rejections) == most,
             borrowed=history.tickets,
             expires_at=history.answer.outcome.expires_at,
-            marks=self._study.marks(context, found),
+            marks=self._study.metric_increments(context, found),
         )
 
     def _ticket(self, turn: Turn, job: Planned, key: str, usd: float, worker: str) -> Ticket:

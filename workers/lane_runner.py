@@ -77,7 +77,7 @@ class LaneRunner:
         self._listener = listener
         study = study_class(batch.study)
         self._judge = study.judge(batch.rules)
-        self._marks = study.marks
+        self._marks = study.metric_increments
         self._run_name = batch.route.rpartition("@")[0].removesuffix(f"/{batch.lane.name}")
         self._quality_attempts = study.attempts
         self._health = EndpointHealth()

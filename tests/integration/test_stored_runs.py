@@ -68,7 +68,7 @@ def test_its_run_file_continues_it_with_the_same_job_ids_and_call_keys(run_file,
         study, keys = study_of(snapshot), {}
         for lane in snapshot.lanes:
             for job in planned_jobs(snapshot, study, lane.name):
-                found = [looked_up[n.lane, n.cell] for n in study.needs(lane.name, job.cell)]
+                found = [looked_up[n.lane, n.cell] for n in study.dependencies(lane.name, job.cell)]
                 question = study.informed(lane.name, job.cell, found)
                 keys[job.job_id] = CallKeys(lane.endpoint).of(question, job.repeat)
         assert paid == keys

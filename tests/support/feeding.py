@@ -93,7 +93,7 @@ class PlayedFleet:
             found = study.judge(batch.rules)(reply, job.context)
             rejected_by = found.rejected_by
             rejections += (rejected_by,) * bool(rejected_by)
-            marks = study.marks(job.context, found)
+            marks = study.metric_increments(job.context, found)
             outcome = Outcome.of(
                 reply, found, rejections=rejections, borrowed=job.borrowed, marks=marks
             )

@@ -122,9 +122,9 @@ def aggregator(
             when_parent_dies(service.linger)
         else:
             from geoeval.monitoring.metrics import Metrics
-            from geoeval.studies import findings
+            from geoeval.studies import live_figures
 
-            _serve(Metrics(database, hub, service.pulse, findings), service.pulse, host, port)
+            _serve(Metrics(database, hub, service.pulse, live_figures), service.pulse, host, port)
         service.run()
 
 

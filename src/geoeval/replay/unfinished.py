@@ -80,8 +80,10 @@ class Recorder:
             context = study.context(job.result)
             before, found = Verdict(status=old.status, scores=old.scores), judge(reply, context)
             kept = {name: getattr(old, name) for name in ("rejections", "reused", "borrowed")}
-            new = Outcome.of(reply, found, marks=study.marks(context, found), **kept)
-            counts.add_findings(replace(old, marks=study.marks(context, before)), times=-1)
+            new = Outcome.of(reply, found, marks=study.metric_increments(context, found), **kept)
+            counts.add_findings(
+                replace(old, marks=study.metric_increments(context, before)), times=-1
+            )
             counts.add_findings(new)
             changes.append((job, answers.differences(old, new)))
         answers.replace(connection, changes)

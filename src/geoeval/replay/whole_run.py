@@ -36,7 +36,7 @@ def judged_again(
                     new,
                     reused=position < len(old.borrowed) if old.borrowed else old.reused,
                     borrowed=old.borrowed,
-                    marks=study.marks(context, found),
+                    marks=study.metric_increments(context, found),
                 ),
             )
 

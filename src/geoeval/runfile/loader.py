@@ -62,7 +62,7 @@ def complete(file: RunFile) -> LoadedRun:
     found: list[Lane] = []
     tables: dict[str, KeyPath] = {}
     problems: dict[str, None] = {}
-    for role in file.study.roles(list(positions)):
+    for role in file.study.lane_specs(list(positions)):
         if role.source is Source.MODEL:
             tables[role.lane] = ("models", positions[role.name])
         else:

@@ -19,6 +19,6 @@ def study_class(name: str) -> type[Study]:
     return found
 
 
-def findings(study: str, sums: Mapping[str, float]) -> Iterable[LiveFigure]:
+def live_figures(study: str, sums: Mapping[str, float]) -> Iterable[LiveFigure]:
     """A lane's figures so far. A study of a newer release has none."""
-    return study_class(study).findings(sums) if study in STUDIES else ()
+    return study_class(study).live_figures(sums) if study in STUDIES else ()

@@ -131,28 +131,28 @@ class Study(ABC):
         """What users should know before they pay."""
         return []
 
-    def roles(self, models: Sequence[str]) -> list[LaneSpec]:
-        """The run's lanes. Where the methods below take a `model`, it is a lane's name."""
+    def lane_specs(self, models: Sequence[str]) -> list[LaneSpec]:
+        """The run's lanes. The methods below take one's name as `lane`."""
         return [LaneSpec(lane=name, source=Source.MODEL, name=name) for name in models]
 
     @abstractmethod
-    def count(self, model: str) -> int:
+    def count(self, lane: str) -> int:
         """The number of cells, without listing them."""
 
     @abstractmethod
-    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+    def cells(self, lane: str, seed: int) -> Iterator[Cell]:
         """Every cell once, lazily, in an order of which any beginning is a fair sample."""
 
     @abstractmethod
-    def question(self, model: str, cell: Cell) -> Question:
-        """For a cell with `needs`, it is a sketch, which serves only for plans and estimates."""
+    def question(self, lane: str, cell: Cell) -> Question:
+        """For a cell with `dependencies`, it is only a sketch, for plans and estimates."""
 
-    def needs(self, model: str, cell: Cell) -> Sequence[Dependency]:
+    def dependencies(self, lane: str, cell: Cell) -> Sequence[Dependency]:
         return ()
 
-    def informed(self, model: str, cell: Cell, found: Sequence[Verdict]) -> Question:
-        """The question as it is sent, given the verdicts on the cell's `needs`, in their order."""
-        return self.question(model, cell)
+    def informed(self, lane: str, cell: Cell, found: Sequence[Verdict]) -> Question:
+        """The question as it is sent, given the verdicts on its `dependencies`, in their order."""
+        return self.question(lane, cell)
 
     def context(self, result: Result) -> dict[str, Any]:
         """The `context` with which a stored answer was judged."""
@@ -160,7 +160,7 @@ class Study(ABC):
 
     @classmethod
     def answer_offline(cls, name: str, question: str) -> str:
-        """Answer an offline role's one message, without its context. It may run in any thread."""
+        """Answer an offline lane's one message, without its context. It may run in any thread."""
         raise NotImplementedError(name)
 
     @abstractmethod
@@ -177,12 +177,12 @@ class Study(ABC):
         """Build the judge. Workers do this once, and then call it for every reply."""
 
     @classmethod
-    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
-        """What a verdict adds to the named sums that `findings` reads. Keep the names few."""
+    def metric_increments(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+        """What a verdict adds to the named sums of `live_figures`. Keep the names few."""
         return {}
 
     @classmethod
-    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+    def live_figures(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
         """One lane's headline figures so far, as `summarise` would give them."""
         return iter(())
 

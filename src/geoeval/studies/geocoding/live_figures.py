@@ -6,7 +6,7 @@ from geoeval.models.display import LiveFigure
 from geoeval.models.outcomes import Verdict
 
 
-def marks(arm: str, found: Verdict) -> dict[str, float]:
+def metric_increments(arm: str, found: Verdict) -> dict[str, float]:
     """`arm` is METHOD/RECALLER."""
     scores: dict[str, float] = {
         key: found.scores[key] for key in ("precision", "recall", "iou") if key in found.scores
@@ -15,7 +15,7 @@ def marks(arm: str, found: Verdict) -> dict[str, float]:
     return {f"{part}:{arm}": value for part, value in parts.items()}
 
 
-def findings(sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+def live_figures(sums: Mapping[str, float]) -> Iterator[LiveFigure]:
     for arm in [key.removeprefix("replied:") for key in sums if key.startswith("replied:")]:
         replied, boxes, precision, recall, iou = (
             sums.get(f"{part}:{arm}", 0)

@@ -15,7 +15,7 @@ from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Cell, Result, Verdict
 from geoeval.models.runs import Source
 from geoeval.studies.base import AnswerOf, Dependency, Files, Judge, LaneSpec, Question, Side, Study
-from geoeval.studies.geocoding import live_figures, offline
+from geoeval.studies.geocoding import offline
 from geoeval.studies.geocoding.data.examples import Example, read_examples
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.builder import design_of
@@ -32,6 +32,7 @@ from geoeval.studies.geocoding.design.snapshot import (
     GeocodingDesign,
     method_label,
 )
+from geoeval.studies.geocoding.live_figures import live_figures, metric_increments
 from geoeval.studies.order import shuffled
 
 
@@ -89,8 +90,8 @@ class Geocoding(Study):
     def warnings(self) -> list[str]:
         return list(cautions(self.design))
 
-    def roles(self, models: Sequence[str]) -> list[LaneSpec]:
-        roles = [
+    def lane_specs(self, models: Sequence[str]) -> list[LaneSpec]:
+        specs = [
             LaneSpec(
                 lane=name, source=Source.MODEL if name in models else Source.OFFLINE, name=name
             )
@@ -101,41 +102,39 @@ class Geocoding(Study):
             name = lookups.recaller
             source = Source.OFFLINE if name == GAZETTEER else Source.GEOPARSER
             source = Source.MODEL if self.design.is_model(name) else source
-            roles.append(LaneSpec(lane=lane, source=source, name=name, lookup=True))
-        return roles
+            specs.append(LaneSpec(lane=lane, source=source, name=name, lookup=True))
+        return specs
 
-    def count(self, model: str) -> int:
-        if model in self._lookups:
-            return len(self._lookups[model].cells)
-        return len(self._examples) * len(self._models[model].methods)
+    def count(self, lane: str) -> int:
+        if lane in self._lookups:
+            return len(self._lookups[lane].cells)
+        return len(self._examples) * len(self._models[lane].methods)
 
-    def cells(self, model: str, seed: int) -> Iterator[Cell]:
-        if model in self._lookups:
-            yield from self._lookups[model].cells
+    def cells(self, lane: str, seed: int) -> Iterator[Cell]:
+        if lane in self._lookups:
+            yield from self._lookups[lane].cells
             return
         for key in shuffled(sorted(self._examples), seed, "examples"):
-            for method, recaller in self._models[model].methods:
+            for method, recaller in self._models[lane].methods:
                 yield key, method, recaller
 
-    def needs(self, model: str, cell: Cell) -> Sequence[Dependency]:
-        if not (lookups := self._lookups_for(model, cell)):
+    def dependencies(self, lane: str, cell: Cell) -> Sequence[Dependency]:
+        if not (lookups := self._lookups_for(lane, cell)):
             return ()
-        lane = lane_of(lookups.recaller)
-        return [
-            Dependency(lane=lane, cell=each) for each in lookups.needed_by(self._examples[cell[0]])
-        ]
+        cells = lookups.needed_by(self._examples[cell[0]])
+        return [Dependency(lane=lane_of(lookups.recaller), cell=each) for each in cells]
 
-    def question(self, model: str, cell: Cell) -> Question:
-        if model in self._lookups:
-            return self._lookup_question(self._lookups[model], cell)
+    def question(self, lane: str, cell: Cell) -> Question:
+        if lane in self._lookups:
+            return self._lookup_question(self._lookups[lane], cell)
         oracle = Recalled.by_oracle(self._examples[cell[0]]) if cell[2] == ORACLE else None
-        return self._question(model, cell, oracle)
+        return self._question(lane, cell, oracle)
 
-    def informed(self, model: str, cell: Cell, found: Sequence[Verdict]) -> Question:
-        if not (lookups := self._lookups_for(model, cell)):
-            return self.question(model, cell)
+    def informed(self, lane: str, cell: Cell, found: Sequence[Verdict]) -> Question:
+        if not (lookups := self._lookups_for(lane, cell)):
+            return self.question(lane, cell)
         recalled = lookups.recalled(self._examples[cell[0]], found)
-        question = self._question(model, cell, recalled)
+        question = self._question(lane, cell, recalled)
         return replace(question, context=question.context | {"recalled": recalled.brief()})
 
     def context(self, result: Result) -> dict[str, Any]:
@@ -161,12 +160,12 @@ class Geocoding(Study):
         return offline.answer(name, question)
 
     @classmethod
-    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
-        return live_figures.marks(context["arm"], found) if "arm" in context else {}
+    def metric_increments(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+        return metric_increments(context["arm"], found) if "arm" in context else {}
 
     @classmethod
-    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
-        return live_figures.findings(sums)
+    def live_figures(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+        return live_figures(sums)
 
     def columns(self, result: Result) -> dict[str, Any]:
         from geoeval.studies.geocoding.analysis.columns import columns
@@ -208,17 +207,17 @@ class Geocoding(Study):
             raise InputError(f'There is no area measure "{area}". {suggest(area, AREAS)}')
         return type(self)(self.snapshot | {"area": area})
 
-    def _lookups_for(self, model: str, cell: Cell) -> Lookups | None:
-        return None if model in self._lookups else self._lookups.get(lane_of(cell[2]))
+    def _lookups_for(self, lane: str, cell: Cell) -> Lookups | None:
+        return None if lane in self._lookups else self._lookups.get(lane_of(cell[2]))
 
-    def _question(self, model: str, cell: Cell, recalled: Recalled | None) -> Question:
+    def _question(self, lane: str, cell: Cell, recalled: Recalled | None) -> Question:
         key, method, recaller = cell
         example, places = self._examples[key], recalled.places if recalled else None
         if method == GEOMETRIC:
             told = offline.GeometricQuestion(description=example.description, places=places or [])
             messages = [Message(role="user", content=msgspec.json.encode(told).decode())]
         else:
-            few_shot = self._models[model].few_shot
+            few_shot = self._models[lane].few_shot
             messages = prompts.messages(
                 self.design.templates, example, method, places, few_shot=few_shot
             )

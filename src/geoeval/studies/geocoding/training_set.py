@@ -153,7 +153,7 @@ def _lesson(
 
 def _question(study: Geocoding, cell: tuple[str, ...]) -> Question:
     found = []
-    for need in study.needs(_TUNED, cell):
+    for need in study.dependencies(_TUNED, cell):
         lookup = study.question(need.lane, need.cell)
         reply = Reply(text=study.answer_offline(GAZETTEER, lookup.messages[-1].content))
         found.append(study.judge(study.rules())(reply, lookup.context))

@@ -78,10 +78,10 @@ class Leakage(Study):
     def warnings(self) -> list[str]:
         return cautions(self._run, self._places)
 
-    def count(self, model: str) -> int:
+    def count(self, lane: str) -> int:
         return sum(self._cells.values())
 
-    def cells(self, model: str, seed: int) -> Iterator[Cell]:
+    def cells(self, lane: str, seed: int) -> Iterator[Cell]:
         """Controls that have fewer pairs than the rest are spread among them, in proportion."""
         run = self._run
         if run.dealt:
@@ -99,7 +99,7 @@ class Leakage(Study):
                 if own := pair if condition.told is Told.COUNTRY else control:
                     yield *own, condition.name
 
-    def question(self, model: str, cell: Cell) -> Question:
+    def question(self, lane: str, cell: Cell) -> Question:
         country, prompt, name = cell
         condition = self._conditions[name]
         return Question(
@@ -135,14 +135,14 @@ class Leakage(Study):
         return LeakageJudge(window=rules["window"], filters=rules["filters"], terms=rules["terms"])
 
     @classmethod
-    def marks(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
+    def metric_increments(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
         if found.status is not Status.OK or context["headline"] is None:
             return {}
         name = context["condition"]
         return {f"scored:{name}": 1, f"leaks:{name}": int(context["headline"] in found.scores)}
 
     @classmethod
-    def findings(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
+    def live_figures(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
         for key, scored in sums.items():
             part, _, name = key.partition(":")
             if part == "scored":

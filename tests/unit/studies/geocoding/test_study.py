@@ -230,7 +230,7 @@ def test_a_point_is_scored_by_distance_alone():
 
 def test_geometric_runs_once_and_is_told_neither_name_nor_gold():
     study = prepare(models={"m": {}, "n": {}}, methods=["direct", "geometric"])
-    assert [(r.lane, r.source) for r in study.roles(["m", "n"])][1:] == [
+    assert [(r.lane, r.source) for r in study.lane_specs(["m", "n"])][1:] == [
         ("n", "model"),
         ("geometric", "offline"),
     ]
@@ -266,7 +266,7 @@ def test_geocodes_xml_runs_unscored_and_masked(shared_data):
 @pytest.mark.parametrize(("text", "found"), [("", 0), ("Lyon: (45.7, 4.8)\nVienne: (45.", 1)])
 def test_a_recaller_that_was_cut_off_is_reported(text, found):
     study, cell = prepare(recallers=["m"]), ("a", "augmented", "m")
-    judge, (need,) = study.judge(study.rules()), study.needs("m", cell)
+    judge, (need,) = study.judge(study.rules()), study.dependencies("m", cell)
     listed = judge(Reply(text=text, cut_off=True), study.question(need.lane, need.cell).context)
     verdict = judge(Reply(text="(1, 1, 2, 2)"), study.informed("m", cell, [listed]).context)
     result = Result(model="m", cell=cell, repeat=0, status=verdict.status, scores=verdict.scores)
