@@ -88,7 +88,7 @@ def store(file, answer):
         verdict = judge(Reply(text=text), study.question(model, cell).context)
         keys = {"id": job, "job_id": job, "call_key": job, "worker": "", "epoch": ""}
         return TicketResult(
-            ticket=Ticket(run_id=run_id, model=model, cell=cell, repeat=0, reserved_usd=0, **keys),
+            ticket=Ticket(run_id=run_id, lane=model, cell=cell, repeat=0, reserved_usd=0, **keys),
             attempts=[
                 Attempt(started_at=0, latency_s=0, request="{}", http_status=200, raw_reply=text)
             ],

@@ -16,13 +16,13 @@ NO_CALL = ""
 class Ticket(Struct, frozen=True, kw_only=True, array_like=True):
     """One worker's permission to pay for one call of one job.
 
-    It is in SQL, with its reservation, before the job is sent, and one report closes it. A job
+    It is in SQL, with its reservation, before the job is sent, and one result closes it. A job
     that needs a second paid call comes back to the feeder for a second ticket.
     """
 
     id: str
     run_id: int
-    model: str
+    lane: str
     job_id: str
     cell: Cell
     repeat: int
@@ -52,8 +52,8 @@ class JobMessage(Struct, frozen=True, kw_only=True):
     """One Celery message: several jobs of one lane."""
 
     database: str
-    route: str
-    """Names the lane and its run's generation. A worker withdraws from a route."""
+    lane_key: str
+    """Names the lane in its run's present generation. See `lane_key`."""
     lane: Lane
     study: str
     rules: dict[str, Any]
@@ -106,8 +106,8 @@ class Outcome(Struct, frozen=True, kw_only=True, array_like=True):
     """Another run paid for its answer."""
     expires_at: float | None = None
     """When it must be deleted, if its service's terms say so. Reuse does not put that off."""
-    marks: dict[str, float] | None = None
-    """What it adds to its study's running figures. They are added up, and not stored with it."""
+    metric_increments: dict[str, float] | None = None
+    """What it adds to its study's live figures. They are added up, and not stored with it."""
     borrowed: tuple[str, ...] = ()
     """The tickets of other runs whose answers count as this job's first attempts, in order."""
     marking: Marking | None = None
@@ -171,7 +171,7 @@ class Cause(StrEnum):
 
 
 class Load(Struct, frozen=True, kw_only=True):
-    """One worker's part in one route."""
+    """One worker's part in one lane."""
 
     in_flight: int
     held_by: Cause | None
@@ -187,7 +187,7 @@ class Heartbeat(Struct, frozen=True, kw_only=True):
     only_run: str | None = None
     """Set by the workers of a `geoeval run`, which serve that run alone."""
     withdrawn: dict[str, str] = {}
-    """The routes that it cannot serve, with the reasons."""
+    """By lane key, why it cannot serve a lane."""
     in_flight: int = 0
     rate_limited: int = 0
     """Calls answered with a rate limit since it started."""
@@ -198,4 +198,4 @@ class Heartbeat(Struct, frozen=True, kw_only=True):
     capacity: int | None = None
     """The most calls that it will have in flight."""
     loads: dict[str, Load] = {}
-    """By route."""
+    """By lane key."""

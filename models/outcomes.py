@@ -9,15 +9,15 @@ from msgspec import Struct
 Cell = tuple[str, ...]
 """A job's place in its study's grid, such as (country, prompt id, condition)."""
 JobKey = tuple[str, Cell, int]
-"""A job's model, cell and repeat."""
+"""A job's lane, cell and repeat."""
 
 _LONGEST_ID = 2000
 """In bytes. PostgreSQL cannot index much more."""
 
 
-def job_id(model: str, cell: Cell, repeat: int) -> str:
+def job_id(lane: str, cell: Cell, repeat: int) -> str:
     """Unique in a run, and the same when cells are added. Users' databases hold these ids."""
-    parts = [p.replace("%", "%25").replace("/", "%2F") for p in (model, *cell) if p]
+    parts = [p.replace("%", "%25").replace("/", "%2F") for p in (lane, *cell) if p]
     whole = f"{'/'.join(parts)}/{repeat}"
     if len(whole) <= _LONGEST_ID // 4 or len(whole.encode()) <= _LONGEST_ID:
         return whole

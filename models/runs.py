@@ -174,10 +174,11 @@ def run_key(database: str, run_id: int) -> str:
     return f"{database}.{run_id}"
 
 
-def route_name(run: str, lane: str, key: str, generation: int) -> str:
+def lane_key(run: str, lane: str, key: str, generation: int) -> str:
+    """Names a lane in one generation of its run, whose `run_key` is `key`."""
     return f"{run}/{lane}@{key}.{generation}"
 
 
-def is_route_of(route: str, run: str, lane: str, key: str) -> bool:
+def is_key_of(candidate: str, run: str, lane: str, key: str) -> bool:
     """In any generation."""
-    return route.rpartition(".")[0] == route_name(run, lane, key, 0).rpartition(".")[0]
+    return candidate.rpartition(".")[0] == lane_key(run, lane, key, 0).rpartition(".")[0]

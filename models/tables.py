@@ -102,7 +102,7 @@ class TicketRow(SqlTable, table=True):
 
 
 class LossRow(SqlTable, table=True):
-    """Tickets of which nothing was heard. A late report replaces the row with the facts."""
+    """Tickets of which nothing was heard. A late result replaces the row with the facts."""
 
     __tablename__ = "losses"
 

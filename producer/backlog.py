@@ -35,7 +35,7 @@ class Backlog:
     def __init__(
         self, run_id: int, jobs: Iterator[Planned], rejections: dict[str, tuple[str, ...]]
     ) -> None:
-        self.setbacks = {job: RetryState(rejections=rules) for job, rules in rejections.items()}
+        self.retry_states = {job: RetryState(rejections=rules) for job, rules in rejections.items()}
         self._run_id = run_id
         self._jobs = jobs
         self._returned: deque[Planned] = deque()
@@ -66,7 +66,8 @@ class Backlog:
     def take_suspects(self, connection: Connection, out: Container[str]) -> list[Planned]:
         """The next few jobs that crashes have lost more than once, if none of them is out."""
         if not self._suspects or any(
-            setbacks.crashes > 1 and job_id in out for job_id, setbacks in self.setbacks.items()
+            retry_state.crashes > 1 and job_id in out
+            for job_id, retry_state in self.retry_states.items()
         ):
             return []
         ended = statuses(connection, self._run_id, [job.job_id for job in self._suspects])
@@ -88,23 +89,23 @@ class Backlog:
             else:
                 self._returned.appendleft(job)
 
-    def settle(self, report: TicketResult) -> None:
+    def settle(self, result: TicketResult) -> None:
         """Take note of a closed ticket. Without an outcome, its job is in the backlog again."""
-        ticket = report.ticket
-        if report.outcome:
-            self.setbacks.pop(ticket.job_id, None)
+        ticket = result.ticket
+        if result.outcome:
+            self.retry_states.pop(ticket.job_id, None)
             return
-        setbacks = self.setbacks.setdefault(ticket.job_id, RetryState())
-        setbacks.rejections += tuple(a.rejected_by for a in report.attempts if a.rejected_by)
-        setbacks.errors, setbacks.delay_s = report.errors, report.delay_s
-        setbacks.crashes += report.lost
+        retry_state = self.retry_states.setdefault(ticket.job_id, RetryState())
+        retry_state.rejections += tuple(a.rejected_by for a in result.attempts if a.rejected_by)
+        retry_state.errors, retry_state.delay_s = result.errors, result.delay_s
+        retry_state.crashes += result.lost
         self.put_back([Planned(job_id=ticket.job_id, cell=ticket.cell, repeat=ticket.repeat)])
 
     def is_last_crash(self, job_id: str) -> bool:
-        return self.setbacks.get(job_id, RetryState()).crashes + 1 >= CRASHES_TO_GIVE_UP
+        return self.retry_states.get(job_id, RetryState()).crashes + 1 >= CRASHES_TO_GIVE_UP
 
     def _crashes(self, job: Planned) -> int:
-        return self.setbacks[job.job_id].crashes
+        return self.retry_states[job.job_id].crashes
 
     def _is_suspect(self, job: Planned) -> bool:
-        return job.job_id in self.setbacks and self._crashes(job) > 1
+        return job.job_id in self.retry_states and self._crashes(job) > 1

@@ -43,8 +43,8 @@ class _Out(Struct, kw_only=True):
 class Feeder:
     """Needs the database's lease. It is rebuilt from SQL, so after an error make another."""
 
-    def __init__(self, hub: CoordinatorClient, lease: Lease) -> None:
-        self._hub = hub
+    def __init__(self, broker: CoordinatorClient, lease: Lease) -> None:
+        self._broker = broker
         self._lease = lease
         self._recorder = Recorder()
         self._feeds: dict[int, RunFeed] = {}
@@ -63,18 +63,18 @@ class Feeder:
     def open_tickets(self) -> int:
         return len(self._out)
 
-    def settle(self, reports: Sequence[TicketResult]) -> None:
-        """Take note of reports that SQL has."""
-        for report in reports:
-            if self._out.pop(report.ticket.id, None) and (lane := self._lane(report.ticket)):
-                del lane.open[report.ticket.job_id]
-                lane.backlog.settle(report)
+    def settle(self, results: Sequence[TicketResult]) -> None:
+        """Take note of results that SQL has."""
+        for result in results:
+            if self._out.pop(result.ticket.id, None) and (lane := self._lane(result.ticket)):
+                del lane.open[result.ticket.job_id]
+                lane.backlog.settle(result)
 
     def feed(self) -> bool:
         """Take one turn. Returns whether another could get further without waiting for workers."""
         self._recall()
         self._expire()
-        fleet = self._hub.roll_call()
+        fleet = self._broker.roll_call()
         with self._lease.database.read() as connection:
             turn = Turn(
                 connection=connection,
@@ -86,24 +86,24 @@ class Feeder:
             if len({run.id for run in live} | {o.ticket.run_id for o in self._out.values()}) > 1:
                 turn.open_calls = {out.ticket.call_key for out in self._out.values()}
             self._feeds = {run.id: self._feeds[run.id] for run in live if self._is_fed(run)}
-            findings = [(run, self._feed_run(connection, turn, run, fleet)) for run in live]
-        news = [(run, finding) for run, finding in findings if _is_news(run, finding)]
-        tickets = [job.ticket for batch in turn.batches for job in batch.jobs]
+            standings = [(run, self._feed_run(connection, turn, run, fleet)) for run in live]
+        news = [(run, standing) for run, standing in standings if _is_news(run, standing)]
+        tickets = [job.ticket for message in turn.messages for job in message.jobs]
         if tickets or turn.reused or news:
             # The reservation is on disk before any worker hears of the job.
             with self._lease.write() as connection:
                 if tickets:
                     ledger.reserve(connection, tickets)
                 self._recorder.record(connection, turn.reused)
-                for run, finding in [] if turn.reused else news:
-                    runs.conclude(connection, run, finding.state, finding.reason, finding.paused)
-                    _log(run, finding)
+                for run, standing in [] if turn.reused else news:
+                    runs.conclude(connection, run, standing.state, standing.reason, standing.paused)
+                    _log(run, standing)
         now = time.monotonic()
         for ticket in tickets:
             generation = self._feeds[ticket.run_id].generation
             self._out[ticket.id] = _Out(ticket=ticket, sent_at=now, generation=generation)
-        for batch in turn.batches:
-            self._hub.send(batch)
+        for message in turn.messages:
+            self._broker.send(message)
         return bool(turn.reused) or turn.scanning
 
     def wind_down(self) -> None:
@@ -127,7 +127,7 @@ class Feeder:
     def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         if run.id not in self._feeds:
             try:
-                feed = self._feeds[run.id] = RunFeed(connection, self._hub.database, run)
+                feed = self._feeds[run.id] = RunFeed(connection, self._broker.database, run)
             except (msgspec.ValidationError, KeyError) as error:
                 # It must not take the aggregator, and with it every other run, down.
                 reason = f"The aggregator cannot read it ({error}). Upgrade its geoeval."
@@ -136,15 +136,15 @@ class Feeder:
                 )
             for out in self._out.values():
                 if out.ticket.run_id == run.id:
-                    feed.lanes[out.ticket.model].open[out.ticket.job_id] = out.ticket
+                    feed.lanes[out.ticket.lane].open[out.ticket.job_id] = out.ticket
         return self._feeds[run.id].feed(turn, run, fleet)
 
     def _lane(self, ticket: Ticket) -> LaneFeed | None:
         feed = self._feeds.get(ticket.run_id)
-        return feed.lanes[ticket.model] if feed else None
+        return feed.lanes[ticket.lane] if feed else None
 
     def _recall(self, *, keep_all: bool = False) -> None:
-        """The one recovery mechanism: close the tickets that no live worker will report on.
+        """The one recovery mechanism: take back the tickets that no live worker will close.
 
         Tickets of a run that was paused or changed are taken back too, unless a call is in flight.
         """
@@ -158,10 +158,10 @@ class Feeder:
             unwanted = not keep_all and (feed is None or feed.generation != out.generation)
             if unwanted or now - out.sent_at > 1:
                 entries.append((out.ticket, now - out.sent_at > LEASE_S, unwanted))
-        returned, lost = self._hub.recall(entries) if entries else ([], [])
-        reports = [TicketResult(ticket=self._out[ticket].ticket) for ticket in returned]
-        reports += [self._loss(self._out[ticket].ticket) for ticket in lost]
-        if not reports:
+        returned, lost = self._broker.recall(entries) if entries else ([], [])
+        results = [TicketResult(ticket=self._out[ticket].ticket) for ticket in returned]
+        results += [self._loss(self._out[ticket].ticket) for ticket in lost]
+        if not results:
             return
         if lost:
             log.warning(
@@ -173,9 +173,9 @@ class Feeder:
                 },
             )
         with self._lease.write() as connection:
-            ledger.record(connection, reports)
-        self._hub.acknowledge(returned + lost)
-        self.settle(reports)
+            ledger.record(connection, results)
+        self._broker.acknowledge(returned + lost)
+        self.settle(results)
 
     def _loss(self, ticket: Ticket) -> TicketResult:
         lane = self._lane(ticket)
@@ -183,15 +183,15 @@ class Feeder:
         return TicketResult(ticket=ticket, lost=True, outcome=_CRASHED if given_up else None)
 
 
-def _is_news(run: Run, finding: RunStanding) -> bool:
+def _is_news(run: Run, standing: RunStanding) -> bool:
     paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
-    return (run.state, run.reason, paused) != (finding.state, finding.reason, finding.paused)
+    return (run.state, run.reason, paused) != (standing.state, standing.reason, standing.paused)
 
 
-def _log(run: Run, finding: RunStanding) -> None:
+def _log(run: Run, standing: RunStanding) -> None:
     context = {"action": "run_state", "run": run.name}
-    for model, reason in finding.paused.items():
-        if reason and reason != run.lanes[model].paused_reason:
-            log.warning("Run %s: %s is paused. %s", run.name, model, reason, extra=context)
-    if finding.state not in (run.state, State.BLOCKED):
-        log.info("Run %s is %s. %s", run.name, finding.state, finding.reason or "", extra=context)
+    for lane, reason in standing.paused.items():
+        if reason and reason != run.lanes[lane].paused_reason:
+            log.warning("Run %s: %s is paused. %s", run.name, lane, reason, extra=context)
+    if standing.state not in (run.state, State.BLOCKED):
+        log.info("Run %s is %s. %s", run.name, standing.state, standing.reason or "", extra=context)

@@ -33,11 +33,11 @@ def job_counts(snapshot: Snapshot, study: Study) -> dict[str, int]:
     }
 
 
-def planned_jobs(snapshot: Snapshot, study: Study, model: str) -> Iterator[Planned]:
+def planned_jobs(snapshot: Snapshot, study: Study, lane: str) -> Iterator[Planned]:
     """The whole grid once for each repeat."""
     for repeat in range(snapshot.repeats):
-        for cell in study.cells(model, snapshot.seed):
-            yield Planned(job_id=job_id(model, cell, repeat), cell=cell, repeat=repeat)
+        for cell in study.cells(lane, snapshot.seed):
+            yield Planned(job_id=job_id(lane, cell, repeat), cell=cell, repeat=repeat)
 
 
 def sampling(endpoint: Endpoint) -> dict[str, object]:
@@ -68,7 +68,7 @@ class CallKeys:
 
 
 def share_out(limit: int, planned: dict[str, int]) -> dict[str, int]:
-    """Split `--limit` among the models so that all get about equally far."""
+    """Split `--limit` among the lanes so that all get about equally far."""
     total = sum(planned.values())
     if limit >= total:
         return planned

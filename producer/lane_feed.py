@@ -1,4 +1,4 @@
-"""Turning one lane's backlog into tickets and batches."""
+"""Turning one lane's backlog into tickets and job messages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
@@ -19,13 +19,13 @@ from geoeval.producer.grid import CallKeys, Planned, planned_jobs
 from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.worker_slots import WorkerSlots
 from geoeval.replay.attempts import History, first_accepted, lendable
-from geoeval.store.outcomes import findings, pending_rejections
+from geoeval.store.outcomes import lookup_outcomes, pending_rejections
 from geoeval.studies.base import Judge, Question, Study
 
 _JOBS_PER_MESSAGE = 256
 _FIRST_WAITING = 8
 """Until a lane has had an answer, look-ups are bought for only these few of its jobs."""
-_NO_SETBACKS = RetryState()
+_FIRST_TRY = RetryState()
 
 
 class Turn(Struct, kw_only=True):
@@ -38,7 +38,7 @@ class Turn(Struct, kw_only=True):
     """Whether the database holds another run, whose answers could be reused."""
     open_calls: set[str] | None = None
     """The call keys of the open tickets, if several runs have some or may get some."""
-    batches: list[JobMessage] = []
+    messages: list[JobMessage] = []
     reused: list[TicketResult] = []
     """The jobs that ended with no call."""
     scanning: bool = False
@@ -53,14 +53,14 @@ class LaneFeed:
         *,
         database: str,
         run_id: int,
-        route: str,
+        lane_key: str,
         snapshot: Snapshot,
         study: Study,
         lane: Lane,
         requests: dict[str, Requests],
     ) -> None:
         self.lane = lane
-        self.route = route
+        self.lane_key = lane_key
         self.open: dict[str, Ticket] = {}
         """By job id."""
         self.backlog = Backlog(
@@ -86,7 +86,7 @@ class LaneFeed:
         room = self._window - len(self.open)
         if room < self._window // 8:  # Wait, and send fewer, fuller messages.
             return 0
-        return min(room, self.left(totals) - len(self.open), self._seats(workers).free)
+        return min(room, self.left(totals) - len(self.open), self._slots(workers).free)
 
     def left(self, totals: Totals) -> int:
         """How many more outcomes are wanted of it now."""
@@ -117,23 +117,23 @@ class LaneFeed:
         totals: Totals,
         workers: Sequence[Heartbeat],
         count: int,
-        purse: TurnBudget,
+        budget: TurnBudget,
         most_new: int | None = None,
     ) -> None:
-        """Issue up to `count` tickets, each of which `purse` agrees to reserve for.
+        """Issue up to `count` tickets, each of which `budget` agrees to reserve for.
 
         Jobs whose look-ups have come go first. At most `most_new` others are taken.
         """
         woken = self.waiting.take(count)
         new = min(count, self.left(totals) - len(self.open) - len(self.waiting)) - len(woken)
         jobs = [*woken, *self._take(turn, max(0, new if most_new is None else min(new, most_new)))]
-        asked, unsent = self._questions(turn, totals, jobs, purse)
+        asked, unsent = self._questions(turn, totals, jobs, budget)
         self.starved = bool(self.waiting) and len(unsent) == len(jobs) and not self.backlog.scanning
-        unsent = [*self._issue(turn, totals, workers, asked, purse, woken), *unsent]
+        unsent = [*self._issue(turn, totals, workers, asked, budget, woken), *unsent]
         self.waiting.put_back({job: woken[job] for job in unsent if job in woken})
         self.backlog.put_back([job for job in unsent if job not in woken])
 
-    def _seats(self, workers: Sequence[Heartbeat]) -> WorkerSlots:
+    def _slots(self, workers: Sequence[Heartbeat]) -> WorkerSlots:
         return WorkerSlots(
             workers, Counter(ticket.worker for ticket in self.open.values()), self._window
         )
@@ -147,7 +147,7 @@ class LaneFeed:
         return jobs
 
     def _questions(
-        self, turn: Turn, totals: Totals, jobs: list[Planned], purse: TurnBudget
+        self, turn: Turn, totals: Totals, jobs: list[Planned], budget: TurnBudget
     ) -> tuple[list[tuple[Planned, Question]], list[Planned]]:
         """The jobs that can be asked now, and those from the first that may not wait.
 
@@ -159,8 +159,10 @@ class LaneFeed:
         needs = [
             {job_id(n.lane, n.cell, 0): n for n in study.dependencies(name, j.cell)} for j in jobs
         ]
-        known = findings(turn.connection, self._run_id, list({key for own in needs for key in own}))
-        seats = self._window if totals.answered else _FIRST_WAITING
+        known = lookup_outcomes(
+            turn.connection, self._run_id, list({key for own in needs for key in own})
+        )
+        most_waiting = self._window if totals.answered else _FIRST_WAITING
         asked: list[tuple[Planned, Question]] = []
         for index, (job, own) in enumerate(zip(jobs, needs, strict=True)):
             found = [known[key] for key in own if key in known]
@@ -170,8 +172,8 @@ class LaneFeed:
                 turn.reused.append(TicketResult(ticket=ticket, outcome=failure))
             elif lacking := {key: need for key, need in own.items() if key not in known}:
                 call_usd = self._worst_usd(study.question(name, job.cell), totals)
-                full = len(self.waiting) >= seats and not self.may_pass_over
-                if full or not self.waiting.admit(job, lacking, call_usd, purse):
+                full = len(self.waiting) >= most_waiting and not self.may_pass_over
+                if full or not self.waiting.admit(job, lacking, call_usd, budget):
                     return asked, jobs[index:]
             else:
                 verdicts = [Verdict(status=each.status, scores=each.scores) for each in found]
@@ -184,7 +186,7 @@ class LaneFeed:
         totals: Totals,
         workers: Sequence[Heartbeat],
         asked: list[tuple[Planned, Question]],
-        purse: TurnBudget,
+        budget: TurnBudget,
         promised: Container[Planned],
     ) -> list[Planned]:
         """Reuse an answer or send a ticket for each job. Returns those that got neither."""
@@ -194,7 +196,7 @@ class LaneFeed:
         if turn.others_exist and reusing:
             stored = lendable(turn.connection, self._run_id, self.lane, keys)
 
-        seats = self._seats(workers)
+        slots = self._slots(workers)
         issued: dict[str, list[Job]] = defaultdict(list)
         unsent: list[Planned] = []
         refused = False
@@ -210,17 +212,19 @@ class LaneFeed:
                 continue
             worst_usd = self._worst_usd(question, totals)
             is_promised = self.lane.lookup or job in promised
-            if refused := refused or not purse.reserve(worst_usd, promised=is_promised):
+            if refused := refused or not budget.reserve(worst_usd, promised=is_promised):
                 unsent.append(job)
                 continue
-            worker = seats.take()
+            worker = slots.take()
             ticket = self.open[job.job_id] = self._ticket(turn, job, key, worst_usd, worker)
             issued[worker].append(self._job(ticket, question, replayed))
             if turn.open_calls is not None:
                 turn.open_calls.add(key)
         for group in issued.values():
             for start in range(0, len(group), _JOBS_PER_MESSAGE):
-                turn.batches.append(self._batch(group[start : start + _JOBS_PER_MESSAGE], totals))
+                turn.messages.append(
+                    self._message(group[start : start + _JOBS_PER_MESSAGE], totals)
+                )
         return unsent
 
     def _worst_usd(self, question: Question, totals: Totals) -> float:
@@ -240,14 +244,14 @@ class LaneFeed:
             reused=not found.rejected_by or len(outcome.rejections) == most,
             borrowed=history.tickets,
             expires_at=history.answer.outcome.expires_at,
-            marks=self._study.metric_increments(context, found),
+            metric_increments=self._study.metric_increments(context, found),
         )
 
     def _ticket(self, turn: Turn, job: Planned, key: str, usd: float, worker: str) -> Ticket:
         return Ticket(
             id=turn.new_ticket_id(),
             run_id=self._run_id,
-            model=self.lane.name,
+            lane=self.lane.name,
             job_id=job.job_id,
             cell=job.cell,
             repeat=job.repeat,
@@ -258,21 +262,21 @@ class LaneFeed:
         )
 
     def _job(self, ticket: Ticket, question: Question, replayed: Outcome | None) -> Job:
-        setbacks = self.backlog.setbacks.get(ticket.job_id, _NO_SETBACKS)
+        retry_state = self.backlog.retry_states.get(ticket.job_id, _FIRST_TRY)
         return Job(
             ticket=ticket,
             messages=question.messages,
             context=question.context,
-            rejections=(replayed.rejections if replayed else ()) + setbacks.rejections,
+            rejections=(replayed.rejections if replayed else ()) + retry_state.rejections,
             borrowed=replayed.borrowed if replayed else (),
-            errors=setbacks.errors,
-            delay_s=setbacks.delay_s,
+            errors=retry_state.errors,
+            delay_s=retry_state.delay_s,
         )
 
-    def _batch(self, jobs: list[Job], totals: Totals) -> JobMessage:
+    def _message(self, jobs: list[Job], totals: Totals) -> JobMessage:
         return JobMessage(
             database=self._database,
-            route=self.route,
+            lane_key=self.lane_key,
             lane=self.lane,
             study=self._snapshot.study,
             rules=self._study.rules(),

@@ -37,7 +37,7 @@ class Requests(Iterator[Planned]):
     def arrivals(self, connection: Connection, run_id: int, totals: Totals) -> set[str]:
         """Those that have an outcome by now.
 
-        SQL is asked, because an outcome can also come by reuse or in a late report.
+        SQL is asked, because an outcome can also come by reuse or in a late result.
         """
         if totals == self._seen:
             return set()
@@ -67,14 +67,14 @@ class WaitingJobs:
         return sum(self._promises.values())
 
     def admit(
-        self, job: Planned, lacking: dict[str, Dependency], call_usd: float, purse: TurnBudget
+        self, job: Planned, lacking: dict[str, Dependency], call_usd: float, budget: TurnBudget
     ) -> bool:
         """Ask for the look-ups, unless the money would not also cover the job that they are for."""
-        new = [n.lane for key, n in lacking.items() if key not in self._requests[n.lane].wanted]
-        if not purse.promise(call_usd, new):
+        new = [d.lane for key, d in lacking.items() if key not in self._requests[d.lane].wanted]
+        if not budget.promise(call_usd, new):
             return False
-        for key, need in lacking.items():
-            self._requests[need.lane].add(Planned(job_id=key, cell=need.cell, repeat=0))
+        for key, dependency in lacking.items():
+            self._requests[dependency.lane].add(Planned(job_id=key, cell=dependency.cell, repeat=0))
             self._waiting_for[key].append(job)
         self._lacking[job.job_id], self._promises[job.job_id] = len(lacking), call_usd
         return True

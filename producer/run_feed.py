@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.jobs import Heartbeat
-from geoeval.models.runs import Run, State, route_name, run_key
-from geoeval.producer import budget
+from geoeval.models.runs import Run, State, lane_key, run_key
+from geoeval.producer.budget import TurnBudget, shares
 from geoeval.producer.grid import study_of
 from geoeval.producer.lane_feed import LaneFeed, Turn
 from geoeval.producer.lookups import Requests
@@ -42,7 +42,7 @@ class RunFeed:
                 connection,
                 database=database,
                 run_id=run.id,
-                route=route_name(run.name, lane.name, self._key, run.generation),
+                lane_key=lane_key(run.name, lane.name, self._key, run.generation),
                 snapshot=snapshot,
                 study=study,
                 lane=lane,
@@ -55,7 +55,7 @@ class RunFeed:
     def feed(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         serving = [w for w in fleet.workers if w.accepting and w.only_run in (None, self._key)]
         workers = {
-            name: [w for w in serving if feed.route not in w.withdrawn]
+            name: [w for w in serving if feed.lane_key not in w.withdrawn]
             for name, feed in self.lanes.items()
         }
         for name, requests in self._requests.items():
@@ -68,11 +68,11 @@ class RunFeed:
             broke = set[str]()
             for name, feed in self.lanes.items():
                 if (room := feed.room(run.lanes[name], workers[name])) > 0:
-                    feed.feed(turn, run.lanes[name], workers[name], room, budget.TurnBudget())
+                    feed.feed(turn, run.lanes[name], workers[name], room, TurnBudget())
         else:
             broke = self._feed_within(run.budget_usd, turn, run, workers)
         paused = {name: self._pause_reason(name, run, serving) for name in self.lanes}
-        return self._finding(run, paused, broke, bool(serving))
+        return self._standing(run, paused, broke, bool(serving))
 
     def _feed_within(
         self, budget_usd: float, turn: Turn, run: Run, workers: dict[str, list[Heartbeat]]
@@ -88,17 +88,17 @@ class RunFeed:
             for name, feed in self.lanes.items()
         }
         committed_usd = sum(totals.committed_usd for totals in run.lanes.values())
-        shares = budget.shares(budget_usd, committed_usd, list(demands.values()))
+        lane_shares = shares(budget_usd, committed_usd, list(demands.values()))
         left_usd = budget_usd - committed_usd - sum(d.reserved_usd for d in demands.values())
         promised_usd = sum(feed.waiting.promised_usd for feed in self.lanes.values()) + sum(
             usd * len(self._requests[name].wanted - self.lanes[name].open.keys())
             for name, usd in lookup_usd.items()
         )
-        purse = budget.TurnBudget(left_usd, promised_usd, lookup_usd)
+        budget = TurnBudget(left_usd, promised_usd, lookup_usd)
         broke = set()
         # The lane that is furthest behind has the first claim on the last of the money.
         for name, share in sorted(
-            zip(self.lanes, shares, strict=True),
+            zip(self.lanes, lane_shares, strict=True),
             key=lambda pair: (
                 run.lanes[pair[0]].lookup,
                 demands[pair[0]].ended / max(1, demands[pair[0]].target),
@@ -109,29 +109,29 @@ class RunFeed:
             most_new = room if totals.lookup else share.jobs - len(feed.waiting)
             if feed.job_usd(totals) and not totals.billed_calls:
                 room = min(room, _FIRST_TICKETS - len(feed.open))
-            purse.turn_to(share, has_open=bool(feed.open))
+            budget.turn_to(share, has_open=bool(feed.open))
             if room > 0:
-                feed.feed(turn, totals, workers[name], room, purse, most_new)
-            if purse.ran_short or (share.jobs <= 0 and not (totals.lookup or feed.waiting)):
+                feed.feed(turn, totals, workers[name], room, budget, most_new)
+            if budget.ran_short or (share.jobs <= 0 and not (totals.lookup or feed.waiting)):
                 broke.add(name)
         return broke
 
     def _pause_reason(self, name: str, run: Run, serving: list[Heartbeat]) -> str | None:
         """A lane is paused when every worker that could serve it has withdrawn."""
-        totals, route = run.lanes[name], self.lanes[name].route
+        totals, lane_key = run.lanes[name], self.lanes[name].lane_key
         if self.lanes[name].left(totals) <= 0:
             return None
         if not serving:
             return totals.paused_reason
-        if not all(route in worker.withdrawn for worker in serving):
+        if not all(lane_key in worker.withdrawn for worker in serving):
             self._withdrawn_since.pop(name, None)
             return None
         now = time.monotonic()
         if now - self._withdrawn_since.setdefault(name, now) < _PAUSE_GRACE_S:
             return totals.paused_reason
-        return " ".join(sorted({worker.withdrawn[route] for worker in serving})[:2])
+        return " ".join(sorted({worker.withdrawn[lane_key] for worker in serving})[:2])
 
-    def _finding(
+    def _standing(
         self, run: Run, paused: dict[str, str | None], broke: set[str], has_workers: bool
     ) -> RunStanding:
         def found(state: State, reason: str | None = None) -> RunStanding:

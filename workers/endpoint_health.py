@@ -13,7 +13,7 @@ _HOPELESS_JOBS = 50
 
 
 class EndpointHealth:
-    """What one worker has seen of one route since its last answer."""
+    """What one worker has seen of one lane since its last answer."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.answered = False

@@ -1,4 +1,4 @@
-"""A worker's jobs for one lane: from a ticket, through calls and retries, to a report."""
+"""A worker's jobs for one lane: from a ticket, through calls and retries, to a result."""
 
 import asyncio
 import logging
@@ -31,11 +31,11 @@ DOWN_FOR_S, REFUSED_FOR_S = 60, 600
 
 
 class Listener(Protocol):
-    """Who is told what becomes of a route's tickets."""
+    """Who is told what becomes of a lane's tickets."""
 
     def hold(self, ticket: str) -> None: ...
-    def publish(self, database: str, report: TicketResult) -> None: ...
-    def withdraw(self, route: str, reason: str, for_s: float) -> None: ...
+    def publish(self, database: str, result: TicketResult) -> None: ...
+    def withdraw(self, lane_key: str, reason: str, for_s: float) -> None: ...
     def count_rate_limit(self) -> None: ...
 
 
@@ -65,45 +65,45 @@ class LaneRunner:
     """Each job is a task of its own, so a slow call holds up no other."""
 
     def __init__(
-        self, batch: JobMessage, caller: Caller, gate: LimiterClient, listener: Listener
+        self, message: JobMessage, caller: Caller, limiter: LimiterClient, listener: Listener
     ) -> None:
-        self.name = batch.route
+        self.name = message.lane_key
         self.work: dict[str, _Work] = {}
         self.idle_since = time.monotonic()
-        self._database = batch.database
-        self._lane = batch.lane
+        self._database = message.database
+        self._lane = message.lane
         self._caller = caller
-        self.gate = gate
+        self.limiter = limiter
         self._listener = listener
-        study = study_class(batch.study)
-        self._judge = study.judge(batch.rules)
-        self._marks = study.metric_increments
-        self._run_name = batch.route.rpartition("@")[0].removesuffix(f"/{batch.lane.name}")
+        study = study_class(message.study)
+        self._judge = study.judge(message.rules)
+        self._metric_increments = study.metric_increments
+        self._run_name = message.lane_key.rpartition("@")[0].removesuffix(f"/{message.lane.name}")
         self._quality_attempts = study.attempts
         self._health = EndpointHealth()
         # Until usage is reported, a call is expected to use its whole output cap.
-        self._token_offset = float(batch.lane.endpoint.output_cap)
+        self._token_offset = float(message.lane.endpoint.output_cap)
         self._usage_seen = 0
 
     @property
     def in_flight(self) -> int:
-        return len(self.gate.in_flight & self.work.keys())
+        return len(self.limiter.in_flight & self.work.keys())
 
-    def accept(self, batch: JobMessage) -> None:
-        self._health.answered |= batch.answered
-        self.gate.join(self.name, self._lane.limits)
-        for job in batch.jobs:
+    def accept(self, message: JobMessage) -> None:
+        self._health.answered |= message.answered
+        self.limiter.join(self.name, self._lane.limits)
+        for job in message.jobs:
             if job.ticket.id not in self.work:
                 work = self.work[job.ticket.id] = _Work(job)
                 work.task = asyncio.create_task(self._run(work))
-                work.task.add_done_callback(self._reporter(work))
+                work.task.add_done_callback(self._publisher(work))
                 self._listener.hold(job.ticket.id)
 
     def release(self, *, in_flight_too: bool = False) -> None:
         """Hand back every ticket. A call in flight may end first, but is not repeated."""
         for ticket, work in self.work.items():
             work.released = True
-            if in_flight_too or ticket not in self.gate.in_flight:
+            if in_flight_too or ticket not in self.limiter.in_flight:
                 work.task.cancel()
 
     async def close(self) -> None:
@@ -142,12 +142,12 @@ class LaneRunner:
         )
 
     async def _call(self, work: _Work) -> Call:
-        job, gate = work.job, self.gate
+        job, limiter = work.job, self.limiter
         ticket = job.ticket.id
         prompt_tokens = likely_input_tokens(job.messages)
         again = bool(work.calls or job.errors)
         queued_at = time.monotonic()
-        waiter = gate.enter(
+        waiter = limiter.enter(
             ticket, self.name, lambda: max(1, prompt_tokens + self._token_offset), first=again
         )
         granted_at = await waiter.turn
@@ -164,11 +164,11 @@ class LaneRunner:
             weight = max(0.05, 1 / self._usage_seen)
             self._token_offset += weight * (used - prompt_tokens - self._token_offset)
         if isinstance(result, Reply):
-            # Its slot is freed with its report. Or a crash could lose this call and the next too.
+            # Its slot is freed with its result. Or a crash could lose this call and the next too.
             work.extra_tokens = extra_tokens
             self._health.note_answer()
         else:
-            gate.leave(ticket, extra_tokens, call.allowance)
+            limiter.leave(ticket, extra_tokens, call.allowance)
             level = logging.DEBUG if result.remedy is Remedy.SLOW_DOWN else logging.INFO
             self._log(level, "call_failed", work, result.reason, http_status=call.http_status)
             self._note_failure(work, result, granted_at)
@@ -185,7 +185,7 @@ class LaneRunner:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
         elif failure.remedy is Remedy.SLOW_DOWN:
             self._listener.count_rate_limit()
-            self.gate.note_rejection(granted_at, retry_after_s)
+            self.limiter.note_rejection(granted_at, retry_after_s)
             work.delay_s = backoff_s(len(work.calls), retry_after_s)
         else:
             work.errors += 1
@@ -220,14 +220,14 @@ class LaneRunner:
             found,
             borrowed=work.job.borrowed,
             rejections=rejections,
-            marks=self._marks(work.job.context, found),
+            metric_increments=self._metric_increments(work.job.context, found),
             expires_at=None if keep_s is None else call.started_at + keep_s,
         )
 
     def _log(self, level: int, action: str, work: _Work, what: str, **fields: object) -> None:
         if log.isEnabledFor(level):
             ticket = work.job.ticket
-            fields |= {"action": action, "run": self._run_name, "model": ticket.model}
+            fields |= {"action": action, "run": self._run_name, "model": ticket.lane}
             fields |= {"job_id": ticket.job_id, "ticket": ticket.id, "worker": ticket.worker}
             log.log(level, "Job %s: %s", ticket.job_id, what, extra=fields)
 
@@ -239,30 +239,30 @@ class LaneRunner:
         work.released = True
         self._listener.withdraw(self.name, reason, for_s)
 
-    def _reporter(self, work: _Work) -> Callable[[asyncio.Task[None]], None]:
-        return lambda task: self._report(work, None if task.cancelled() else task.exception())
+    def _publisher(self, work: _Work) -> Callable[[asyncio.Task[None]], None]:
+        return lambda task: self._publish(work, None if task.cancelled() else task.exception())
 
-    def _report(self, work: _Work, fault: BaseException | None) -> None:
+    def _publish(self, work: _Work, fault: BaseException | None) -> None:
         """Runs once for every ticket, however its task ended."""
         ticket = work.job.ticket
         if fault is not None:
             log.error("Job %s hit a fault in geoeval", ticket.job_id, exc_info=fault)
             self._fail(work, f"A fault in geoeval ({type(fault).__name__}). See the worker's log.")
-        if ticket.id in self.gate.in_flight:
+        if ticket.id in self.limiter.in_flight:
             allowance = work.calls[-1].allowance if work.calls else None
-            self.gate.leave(ticket.id, work.extra_tokens, allowance)
+            self.limiter.leave(ticket.id, work.extra_tokens, allowance)
         del self.work[ticket.id]
         if not self.work:
-            self.gate.part(self.name)
+            self.limiter.part(self.name)
             self.idle_since = time.monotonic()
         if work.outcome:
             self._log(logging.DEBUG, "job_ended", work, work.outcome.status)
         calls = [] if self._lane.source is Source.OFFLINE else work.calls
-        report = TicketResult(
+        result = TicketResult(
             ticket=ticket,
             attempts=[account(call, self._lane, ticket.reserved_usd) for call in calls],
             outcome=work.outcome,
             errors=0 if work.released else work.errors,
             delay_s=0 if work.released else work.delay_s,
         )
-        self._listener.publish(self._database, report)
+        self._listener.publish(self._database, result)

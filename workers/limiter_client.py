@@ -26,7 +26,7 @@ class Waiter(Struct, kw_only=True, eq=False):
     """A call that wants to start."""
 
     ticket: str
-    route: str
+    lane_key: str
     estimate: Callable[[], float]
     """Its tokens. It is asked late, because usage that is reported meanwhile improves it."""
     turn: asyncio.Future[float]
@@ -37,7 +37,7 @@ class Waiter(Struct, kw_only=True, eq=False):
 
 
 class LimiterClient:
-    """One group of limits in one worker. Routes take turns, so runs share the group evenly."""
+    """One group of limits in one worker. Lanes take turns, so runs share the group evenly."""
 
     def __init__(self, group: str, wake: Callable[[], None]) -> None:
         self.group = group
@@ -46,7 +46,7 @@ class LimiterClient:
         self.in_flight: set[str] = set()
         self._wake = wake
         self._limits: dict[str, Limits] = {}
-        self._lines: dict[str, deque[Waiter]] = {}
+        self._queues: dict[str, deque[Waiter]] = {}
         self._allowance = Allowance()
         self._extra_tokens = 0.0
         self._rejections: list[tuple[float, float]] = []
@@ -58,31 +58,31 @@ class LimiterClient:
         self._cause_since = time.monotonic()
         self._held_s: dict[Cause | None, float] = defaultdict(float)
 
-    def join(self, route: str, limits: Limits) -> None:
-        """The route has jobs here, so its limits count."""
-        self._limits[route] = limits
+    def join(self, lane_key: str, limits: Limits) -> None:
+        """The lane has jobs here, so its limits count."""
+        self._limits[lane_key] = limits
 
-    def part(self, route: str) -> None:
-        # The limits of the last route stay, for the news of its last call.
-        self._lines.pop(route, None)
+    def part(self, lane_key: str) -> None:
+        # The limits of the last lane stay, for the news of its last call.
+        self._queues.pop(lane_key, None)
         if len(self._limits) > 1:
-            del self._limits[route]
+            del self._limits[lane_key]
         else:
-            self._limits = {"": self._limits[route]}
+            self._limits = {"": self._limits[lane_key]}
 
     def enter(
-        self, ticket: str, route: str, estimate: Callable[[], float], *, first: bool
+        self, ticket: str, lane_key: str, estimate: Callable[[], float], *, first: bool
     ) -> Waiter:
         """Await its turn, call, then `leave`. The turn raises `RecalledError` for a lost ticket."""
         turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
         waiter = Waiter(
-            ticket=ticket, route=route, estimate=estimate, turn=turn, since=time.monotonic()
+            ticket=ticket, lane_key=lane_key, estimate=estimate, turn=turn, since=time.monotonic()
         )
-        line = self._lines.setdefault(route, deque())
+        queue = self._queues.setdefault(lane_key, deque())
         if first:
-            line.appendleft(waiter)
+            queue.appendleft(waiter)
         else:
-            line.append(waiter)
+            queue.append(waiter)
         self._wake()
         return waiter
 
@@ -102,7 +102,7 @@ class LimiterClient:
 
     @property
     def waiting(self) -> int:
-        return sum(map(len, self._lines.values()))
+        return sum(map(len, self._queues.values()))
 
     def held_by(self) -> Cause | None:
         """What calls have waited for since this was last asked, if for a good part of the time."""
@@ -119,16 +119,18 @@ class LimiterClient:
         """Seconds until there is something to ask of Redis, or None if there is nothing."""
         if self._changed:
             return 0
-        if not full and any(self._lines.values()):
+        if not full and any(self._queues.values()):
             return max(0, self._ask_at - time.monotonic())
         return None
 
     def ask(self, room: int | None = None) -> LimitRequest:
         """`room` is how many more calls the worker may start, if it has a limit of its own."""
-        limits = [each for route, each in self._limits.items() if route or len(self._limits) == 1]
-        for line in self._lines.values():
-            while line and line[0].turn.done():
-                line.popleft()
+        limits = [
+            each for lane_key, each in self._limits.items() if lane_key or len(self._limits) == 1
+        ]
+        for queue in self._queues.values():
+            while queue and queue[0].turn.done():
+                queue.popleft()
         # The others get the slots that this worker could not use.
         waiting = self.waiting if room is None else min(room, self.waiting)
         self._asked = list(islice(self._in_turn(), min(waiting, self._ask_for)))
@@ -163,7 +165,7 @@ class LimiterClient:
                 self.in_flight.add(waiter.ticket)
                 self.waited_s += now - waiter.since
                 waiter.turn.set_result(granted_at)
-                self._lines[waiter.route] = self._lines.pop(waiter.route)  # to the back
+                self._queues[waiter.lane_key] = self._queues.pop(waiter.lane_key)  # to the back
         self.calls += grant.granted
         if grant.wait_s:
             self._blame(Cause.RATE_LIMIT if grant.paced else Cause.PROVIDER)
@@ -180,11 +182,11 @@ class LimiterClient:
         self._cause, self._cause_since = cause, now
 
     def _in_turn(self) -> Iterator[Waiter]:
-        lines = deque(iter(line) for line in self._lines.values())
-        while lines:
-            line = lines.popleft()
-            for waiter in line:
+        queues = deque(iter(queue) for queue in self._queues.values())
+        while queues:
+            queue = queues.popleft()
+            for waiter in queue:
                 if not waiter.turn.done():
                     yield waiter
-                    lines.append(line)
+                    queues.append(queue)
                     break

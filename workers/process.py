@@ -28,7 +28,7 @@ from geoeval.workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
-_LAST_REPORTS_S = 1
+_LAST_RESULTS_S = 1
 
 
 def work(
@@ -42,9 +42,9 @@ def work(
 ) -> None:
     """Serve until SIGINT or SIGTERM, then let calls in flight end. A second signal drops them."""
     _allow_many_sockets()
-    worker = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
-    desk = Worker(
-        worker,
+    name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
+    worker = Worker(
+        name,
         WorkerClient(redis_url),
         keys,
         only_run=only_run,
@@ -53,10 +53,10 @@ def work(
         health_file=health_file,
     )
     gc.freeze()
-    uvloop.run(_serve(worker, redis_url, desk))
+    uvloop.run(_serve(name, redis_url, worker))
 
 
-async def _serve(worker: str, redis_url: str, desk: Worker) -> None:
+async def _serve(name: str, redis_url: str, worker: Worker) -> None:
     loop = asyncio.get_running_loop()
     signals = 0
     celery_ended = False
@@ -66,9 +66,9 @@ async def _serve(worker: str, redis_url: str, desk: Worker) -> None:
         signals += 1
         wait_s = DRAIN_S if signals == 1 else 0
         log.info("Stopping: waiting up to %d s for calls in flight.", wait_s)
-        desk.drain()
-        loop.call_later(wait_s, lambda: desk.drain(at_once=True))
-        loop.call_later(wait_s + _LAST_REPORTS_S, exchanging.cancel)
+        worker.drain()
+        loop.call_later(wait_s, lambda: worker.drain(at_once=True))
+        loop.call_later(wait_s + _LAST_RESULTS_S, exchanging.cancel)
 
     def hand_over(function: Callable[..., object], *arguments: object) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has ended.
@@ -78,16 +78,16 @@ async def _serve(worker: str, redis_url: str, desk: Worker) -> None:
         nonlocal celery_ended
         try:
             _consume(
-                worker,
+                name,
                 redis_url,
-                on_batch=lambda batch: hand_over(desk.accept, batch),
-                on_ready=lambda: hand_over(desk.open),
+                on_message=lambda message: hand_over(worker.accept, message),
+                on_ready=lambda: hand_over(worker.open),
             )
         finally:
             celery_ended = True
             hand_over(stop)
 
-    exchanging = asyncio.create_task(desk.run())
+    exchanging = asyncio.create_task(worker.run())
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
     # In a thread Celery installs no signal handlers. Its own would drop the calls in flight.
@@ -107,7 +107,7 @@ class _PromptConsumer(Consumer):  # type: ignore[misc]
         return connection
 
     def on_connection_error_after_connected(self, exc: Exception) -> None:
-        """The desk logs the loss in one line, and no task is running that could be cancelled."""
+        """The worker logs the loss in one line, and no task is running that could be cancelled."""
         with contextlib.suppress(Exception):
             self.connection.collect()
 
@@ -116,7 +116,7 @@ def _consume(
     worker: str,
     redis_url: str,
     *,
-    on_batch: Callable[[JobMessage], None],
+    on_message: Callable[[JobMessage], None],
     on_ready: Callable[[], None],
 ) -> None:
     app = celery_app(redis_url)
@@ -125,7 +125,7 @@ def _consume(
 
     def ask(payload: bytes) -> None:
         # A task that waited for its jobs would let one slow call hold up the next message.
-        on_batch(decode(payload))
+        on_message(decode(payload))
 
     def ready(_consumer: object) -> None:
         log.info("Worker %s is ready.", worker, extra={"action": "worker_ready", "worker": worker})

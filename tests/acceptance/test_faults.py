@@ -83,7 +83,7 @@ def test_a_worker_frozen_past_its_lease_pays_for_nothing_more(geoeval, endpoint,
     wait_until(lambda: "were lost" in aggregator.output.read_text())
     frozen.send_signal(signal.SIGCONT)
     assert_fleet_recovers(geoeval, endpoint, IN_FLIGHT)
-    # Its late reports are stored, so the account is whole.
+    # Its late results are stored, so the account is whole.
     wait_until(lambda: geoeval.status()["calls"] == endpoint.calls, every_s=0.2)
 
 

@@ -58,7 +58,7 @@ def issued(sql, ticket_id):
     ticket = Ticket(
         id=ticket_id,
         run_id=1,
-        model="m",
+        lane="m",
         job_id="job",
         cell=("a", "b"),
         repeat=0,
@@ -100,15 +100,15 @@ def test_a_database_of_a_newer_release_is_refused(database, config):
         Database(config)
 
 
-def test_a_report_that_comes_again_counts_once(sql):
-    report = TicketResult(ticket=issued(sql, "t1"), attempts=[PAID], outcome=OK)
-    for reports in ([report, report], [report], [TicketResult(ticket=report.ticket, lost=True)]):
-        ledger.record(sql, reports)
+def test_a_result_that_comes_again_counts_once(sql):
+    result = TicketResult(ticket=issued(sql, "t1"), attempts=[PAID], outcome=OK)
+    for results in ([result, result], [result], [TicketResult(ticket=result.ticket, lost=True)]):
+        ledger.record(sql, results)
         assert account(sql) == ({"ok": 1}, 1, 1, 0)
     assert ledger.reservations(sql) == []
 
 
-def test_a_late_report_turns_possibly_spent_into_spent(sql):
+def test_a_late_result_turns_possibly_spent_into_spent(sql):
     first, second = issued(sql, "t1"), issued(sql, "t2")
     ledger.record(sql, [TicketResult(ticket=first, lost=True)])
     assert account(sql) == ({}, 0, 0, 3)
@@ -124,13 +124,13 @@ def test_a_late_report_turns_possibly_spent_into_spent(sql):
 @pytest.mark.parametrize("order", [(OK, FAILED), (FAILED, OK)])
 @pytest.mark.parametrize("together", [True, False])
 def test_an_answer_outranks_a_failure(sql, order, together):
-    reports = [TicketResult(ticket=issued(sql, each.status), outcome=each) for each in order]
-    for batch in [reports] if together else [[report] for report in reports]:
-        ledger.record(sql, batch)
+    results = [TicketResult(ticket=issued(sql, each.status), outcome=each) for each in order]
+    for group in [results] if together else [[result] for result in results]:
+        ledger.record(sql, group)
     assert account(sql)[0] == {"ok": 1}
 
 
-def test_a_command_outranks_the_feeders_older_finding(sql):
+def test_a_command_outranks_the_feeders_older_conclusion(sql):
     seen = runs.get(sql, "r")
     runs.command(sql, seen.id, State.PAUSED)
     runs.conclude(sql, seen, State.RUNNING, None, {})
@@ -146,13 +146,13 @@ def test_one_holder_has_the_lease_and_a_former_one_cannot_write(database):
         first.keep()
 
 
-def test_counters_take_in_each_report_once(sql):
+def test_counters_take_in_each_result_once(sql):
     limited = replace(PAID, error="Slow down.", rate_limited=True, latency_s=0.05, waited_s=2)
     again = replace(PAID, is_retry=True, latency_s=0.7)
-    outcome = replace(OK, marks={"leaks:x": 1})
-    report = TicketResult(ticket=issued(sql, "t1"), attempts=[limited, again], outcome=outcome)
+    outcome = replace(OK, metric_increments={"leaks:x": 1})
+    result = TicketResult(ticket=issued(sql, "t1"), attempts=[limited, again], outcome=outcome)
     for _ in range(2):
-        ledger.record(sql, [report])
+        ledger.record(sql, [result])
     assert counters.read(sql)[1, "m"] == {
         **dict.fromkeys(["latency:0.05", "latency:1", "rate_limited", "retries", "outcomes"], 1),
         "latency_s": 0.75,

@@ -6,7 +6,7 @@ from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.calls import Failure, Reply
 from geoeval.models.jobs import Attempt, Heartbeat, Outcome, TicketResult
 from geoeval.models.outcomes import Status
-from geoeval.models.runs import Source, State, route_name, run_key
+from geoeval.models.runs import Source, State, lane_key, run_key
 from geoeval.producer.feeder import Feeder
 from geoeval.producer.grid import share_out
 from geoeval.replay.unfinished import Recorder
@@ -48,7 +48,7 @@ class PlayedFleet:
             planned = {name: lane.planned for name, lane in run.job_lanes.items()}
             runs.start(sql, run, attended=False, targets=limit and share_out(limit, planned))
         self._routes = {
-            name: route_name(run.name, name, run_key(self.database, run.id), run.generation + 1)
+            name: lane_key(run.name, name, run_key(self.database, run.id), run.generation + 1)
             for name in run.lanes
         }
         assert self._lease.acquire()
@@ -95,7 +95,7 @@ class PlayedFleet:
             rejections += (rejected_by,) * bool(rejected_by)
             marks = study.metric_increments(job.context, found)
             outcome = Outcome.of(
-                reply, found, rejections=rejections, borrowed=job.borrowed, marks=marks
+                reply, found, rejections=rejections, borrowed=job.borrowed, metric_increments=marks
             )
         billed = not isinstance(said, Failure)
         attempt = Attempt(

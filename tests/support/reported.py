@@ -150,7 +150,7 @@ class Store:
             keys = {"id": f"{run.id}/{job}", "job_id": job, "call_key": job}
             ticket = Ticket(
                 run_id=run.id,
-                model=model,
+                lane=model,
                 cell=cell,
                 repeat=repeat,
                 reserved_usd=0,

@@ -1,1 +1,1 @@
-"""Moves reports from the Redis stream into SQL, and serves metrics."""
+"""Moves results from the Redis stream into SQL, and serves metrics."""

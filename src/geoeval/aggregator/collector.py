@@ -11,12 +11,12 @@ from geoeval.store.lease import Lease
 
 
 def collect(
-    hub: CoordinatorClient,
+    broker: CoordinatorClient,
     lease: Lease,
     record: Callable[[Connection, Sequence[TicketResult]], None],
     wait_s: float,
 ) -> tuple[list[TicketResult], float]:
-    """Store the reports that have come, waiting up to `wait_s` for the first.
+    """Store the results that have come, waiting up to `wait_s` for the first.
 
     Returns them, and how long Redis took to give them.
 
@@ -24,10 +24,10 @@ def collect(
     the ledger knows them.
     """
     started = time.monotonic()
-    entries, reports = hub.read(wait_s)
+    entries, results = broker.read(wait_s)
     waited_s = time.monotonic() - started
     if entries:
         with lease.write() as connection:
-            record(connection, reports)
-        hub.acknowledge([report.ticket.id for report in reports], entries)
-    return reports, waited_s
+            record(connection, results)
+        broker.acknowledge([result.ticket.id for result in results], entries)
+    return results, waited_s

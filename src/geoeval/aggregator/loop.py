@@ -28,10 +28,10 @@ _LINGER_S = 10
 class Aggregator:
     """Several may run for one database. One works, and the others stand by."""
 
-    def __init__(self, database: Database, hub: CoordinatorClient, broker: str) -> None:
-        self.pulse = LoopHealth()
-        self._hub = hub
-        self._lease = Lease(database, broker)
+    def __init__(self, database: Database, broker: CoordinatorClient, broker_name: str) -> None:
+        self.health = LoopHealth()
+        self._broker = broker
+        self._lease = Lease(database, broker_name)
         self._recorder = Recorder()
         self._feeder: Feeder | None = None
         self._stop_at: float | None = None
@@ -51,7 +51,7 @@ class Aggregator:
             except ServiceError as error:
                 # With no feeder nothing is reserved, so nothing more is spent.
                 self._feeder = None
-                self.pulse.note_turn("waiting", problem=str(error))
+                self.health.note_turn("waiting", problem=str(error))
                 self._complain(error)
                 if not last:
                     time.sleep(_RETRY_S)
@@ -59,11 +59,11 @@ class Aggregator:
             self._lease.release()
 
     def stop(self) -> None:
-        """Store what has come, and end. Later reports wait in Redis for the next aggregator."""
+        """Store what has come, and end. Later results wait in Redis for the next aggregator."""
         self._stop_at = 0
 
     def linger(self) -> None:
-        """Send no more jobs, but stay while the workers that are stopping too report."""
+        """Send no more jobs, but stay for the last results of workers that are stopping too."""
         if self._stop_at is None:
             self._stop_at = time.monotonic() + _LINGER_S
 
@@ -73,32 +73,32 @@ class Aggregator:
         if self._feeder is None:
             if not self._lease.acquire():
                 self._recovered("Another aggregator is working. Standing by.")
-                self.pulse.note_turn("standby")
+                self.health.note_turn("standby")
                 if stopping:
                     self.stop()
                 else:
                     time.sleep(_RETRY_S)
                 return
-            self._feeder = Feeder(self._hub, self._lease)
+            self._feeder = Feeder(self._broker, self._lease)
         self._lease.keep()
         feeder = self._feeder
-        reports, idle_s = self._collect(0 if self._hurry or stopping else _IDLE_S)
-        feeder.settle(reports)
+        results, idle_s = self._collect(0 if self._hurry or stopping else _IDLE_S)
+        feeder.settle(results)
         if stopping:
-            while reports := self._collect(0)[0]:
-                feeder.settle(reports)
+            while results := self._collect(0)[0]:
+                feeder.settle(results)
             feeder.wind_down()
             if not feeder.open_tickets:
                 self.stop()
         else:
             self._hurry = feeder.feed()
         self._recovered("The aggregator is working.")
-        self.pulse.note_turn("working", time.monotonic() - started - idle_s)
+        self.health.note_turn("working", time.monotonic() - started - idle_s)
         if not self._hurry:
             time.sleep(max(0, started + _TURN_S - time.monotonic()))
 
     def _collect(self, wait_s: float) -> tuple[list[TicketResult], float]:
-        return collect(self._hub, self._lease, self._recorder.record, wait_s)
+        return collect(self._broker, self._lease, self._recorder.record, wait_s)
 
     def _complain(self, error: ServiceError) -> None:
         if str(error) != self._last_said:
@@ -110,7 +110,7 @@ class Aggregator:
             self._last_said = str(error)
         if isinstance(error, StoreUnavailableError):
             with contextlib.suppress(BrokerUnavailableError):
-                self._hub.set_trouble(str(error))
+                self._broker.set_trouble(str(error))
 
     def _recovered(self, news: str) -> None:
         if news != self._last_said:

@@ -16,7 +16,7 @@ from geoeval.broker.protocol import queue_key
 
 _CONTENT_TYPE = "application/x-geoeval"
 
-# A task's one argument is a batch that msgspec has encoded already.
+# A task's one argument is a job message that msgspec has encoded already.
 serialization.register(
     "geoeval",
     encoder=lambda body: body[0][0],

@@ -14,7 +14,7 @@ from geoeval.broker.connection import options, translated
 from geoeval.broker.protocol import PROTOCOL, TASK, script, stream_key
 from geoeval.models.jobs import Heartbeat, JobMessage, Ticket, TicketResult
 
-_reports = msgspec.msgpack.Decoder(list[TicketResult])
+_results = msgspec.msgpack.Decoder(list[TicketResult])
 
 
 class Fleet(Struct, frozen=True, kw_only=True):
@@ -52,17 +52,17 @@ class CoordinatorClient:
         workers = [msgspec.convert(b, Heartbeat) for b in beats if b["protocol"] == PROTOCOL]
         return Fleet(epoch=answer["epoch"], workers=workers, incompatible=len(beats) - len(workers))
 
-    def send(self, batch: JobMessage) -> None:
-        """Queue a batch for the worker that its tickets name."""
+    def send(self, message: JobMessage) -> None:
+        """Queue a message for the worker that its tickets name."""
         from geoeval.broker.celery_app import queue
 
-        first = batch.jobs[0].ticket
-        tickets = [job.ticket.id for job in batch.jobs]
+        first = message.jobs[0].ticket
+        tickets = [job.ticket.id for job in message.jobs]
         self._run("issue", worker=first.worker, epoch=first.epoch, tickets=tickets)
         with translated(self.url):
             self._celery.send_task(
                 TASK,
-                args=(msgspec.msgpack.encode(batch),),
+                args=(msgspec.msgpack.encode(message),),
                 argsrepr=f"({len(tickets)} jobs)",
                 queue=queue(first.worker),
                 declare=[],
@@ -70,7 +70,7 @@ class CoordinatorClient:
             )
 
     def recall(self, tickets: Iterable[tuple[Ticket, bool, bool]]) -> tuple[list[str], list[str]]:
-        """Take back what no live worker will report on: the ids that were returned, and lost.
+        """Take back what no live worker will close: the ids that were returned, and lost.
 
         Each ticket comes with whether its message should have arrived by now, and whether it is
         unwanted. A call in flight at a live worker is never taken back.
@@ -80,21 +80,21 @@ class CoordinatorClient:
         return answer.get("returned", []), answer.get("lost", [])
 
     def read(self, wait_s: float) -> tuple[list[str], list[TicketResult]]:
-        """The oldest entries of the stream and their reports. They stay until acknowledged."""
+        """The oldest entries of the stream and their results. They stay until acknowledged."""
         block = int(wait_s * 1000) or None
         with translated(self.url):
             streams: Any = self._redis.xread({self._stream: "0"}, count=200, block=block)
         entries = streams[0][1] if streams else []
         return (
             [entry.decode() for entry, _ in entries],
-            [report for _, fields in entries for report in _reports.decode(fields[b"reports"])],
+            [result for _, fields in entries for result in _results.decode(fields[b"results"])],
         )
 
     def acknowledge(self, tickets: Sequence[str], entries: Sequence[str] = ()) -> None:
         """Forget what SQL has committed."""
         self._run("acknowledge", stream=self._stream, tickets=tickets, entries=entries)
 
-    def has_reports(self) -> bool:
+    def has_results(self) -> bool:
         with translated(self.url):
             return bool(self._redis.exists(self._stream))
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from msgspec import Struct
 
-PROTOCOL = 3
+PROTOCOL = 4
 """Goes up when a message changes shape. Workers of another protocol are sent nothing."""
 
 TASK = f"geoeval.ask.v{PROTOCOL}"
@@ -20,8 +20,8 @@ def queue_key(worker: str) -> str:
 
 
 def stream_key(database: str) -> str:
-    """It keeps its name while old reports can be read, so that an upgrade loses none."""
-    return f"geoeval:reports:{database}:v1"
+    """It keeps its name while old results can be read, so that an upgrade loses none."""
+    return f"geoeval:results:{database}:v1"
 
 
 @cache
@@ -63,7 +63,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     """Tickets that it has, and is making no call for."""
     adopted: list[str] = []
     """Tickets whose calls were in flight when Redis lost its data."""
-    reported: list[str] = []
+    published: list[str] = []
     asks: list[LimitRequest] = []
 
 

@@ -23,15 +23,15 @@ class WorkerClient:
         self._exchange = self._redis.register_script(script("exchange"))
 
     async def exchange(
-        self, request: Exchange, reports: Mapping[str, list[TicketResult]]
+        self, request: Exchange, results: Mapping[str, list[TicketResult]]
     ) -> ExchangeReply:
-        """Publish reports, by database, and ask for calls.
+        """Publish results, by database, and ask for calls.
 
         On `BrokerUnavailableError` it may or may not have happened. Sending it again is safe.
         """
-        request.reported = [report.ticket.id for group in reports.values() for report in group]
+        request.published = [result.ticket.id for group in results.values() for result in group]
         arguments: list[str | bytes] = [msgspec.json.encode(request)]
-        for database, group in reports.items():
+        for database, group in results.items():
             arguments += [stream_key(database), msgspec.msgpack.encode(group)]
         with translated(self._url):
             return _answer.decode(await self._exchange(args=arguments))

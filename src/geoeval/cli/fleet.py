@@ -116,19 +116,21 @@ def aggregator(
     from geoeval.store.lease import FLEET
 
     config = Config.from_environment()
-    with Database(config) as database, CoordinatorClient(url, database.id) as hub:
-        service = Aggregator(database, hub, str(config.home) if private_redis else FLEET)
+    with Database(config) as database, CoordinatorClient(url, database.id) as broker:
+        service = Aggregator(database, broker, str(config.home) if private_redis else FLEET)
         if attached:
             when_parent_dies(service.linger)
         else:
             from geoeval.monitoring.metrics import Metrics
             from geoeval.studies import live_figures
 
-            _serve(Metrics(database, hub, service.pulse, live_figures), service.pulse, host, port)
+            _serve(
+                Metrics(database, broker, service.health, live_figures), service.health, host, port
+            )
         service.run()
 
 
-def _serve(metrics: "Metrics", pulse: "LoopHealth", host: str | None, port: int | None) -> None:
+def _serve(metrics: "Metrics", health: "LoopHealth", host: str | None, port: int | None) -> None:
     import logging
 
     from geoeval.monitoring import server
@@ -136,7 +138,7 @@ def _serve(metrics: "Metrics", pulse: "LoopHealth", host: str | None, port: int 
     log = logging.getLogger("geoeval.aggregator")
     address = host or "127.0.0.1", port or METRICS_PORT
     try:
-        server.serve(metrics, pulse, *address)
+        server.serve(metrics, health, *address)
     except (OSError, UnicodeError) as error:
         why = getattr(error, "strerror", None) or "that is no address"
         problem = f"Cannot serve metrics on {address[0]}, port {address[1]}: {why}."

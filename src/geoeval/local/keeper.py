@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 USERS_LOCK, KEEPER_LOCK, ADDRESS = "users.lock", "keeper.lock", "address"
-_DUMP = "reports.rdb"
+_DUMP = "results.rdb"
 
 
 def command(address: str, line: str) -> bytes:
@@ -44,8 +44,8 @@ def _start(server: str, folder: Path, address: str) -> subprocess.Popen[bytes]:
 
 
 def _shut_down(folder: Path, address: str) -> bool:
-    """Reports that SQL could not take are saved for the next run. If that fails, Redis stays."""
-    if command(address, "KEYS geoeval:reports:*").startswith(b"*0"):
+    """What SQL could not take is saved for the next run. If that fails, Redis stays."""
+    if command(address, "KEYS geoeval:results:*").startswith(b"*0"):
         (folder / _DUMP).unlink(missing_ok=True)
         return not command(address, "SHUTDOWN NOSAVE")
     return not command(address, "SHUTDOWN SAVE")

@@ -59,8 +59,8 @@ class LocalStack:
                     url = redis.url
             except OSError as error:
                 raise ServiceError(f"Cannot write to {self._config.home}: {error}.") from error
-            self.hub = exits.enter_context(CoordinatorClient(url, self._database))
-            self.hub.roll_call(first_start=self._redis is not None and self._redis.is_new)
+            self.broker = exits.enter_context(CoordinatorClient(url, self._database))
+            self.broker.roll_call(first_start=self._redis is not None and self._redis.is_new)
             self._exits = exits.pop_all()
         return self
 
@@ -129,7 +129,7 @@ class LocalStack:
             log=self._logs / f"{role}.log",
             environment={
                 "GEOEVAL_HOME": str(self._config.home),
-                "GEOEVAL_REDIS_URL": self.hub.url,
+                "GEOEVAL_REDIS_URL": self.broker.url,
                 "GEOEVAL_DATABASE_URL": self._config.database_url or "",
                 "OPENBLAS_NUM_THREADS": "1",
             },

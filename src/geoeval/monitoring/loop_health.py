@@ -10,7 +10,7 @@ _RECENT_S = 5
 class LoopHealth:
     def __init__(self) -> None:
         self.busy_s = 0.0
-        """The time that it has spent storing and feeding, and not waiting for reports."""
+        """The time that it has spent storing and feeding, and not waiting for results."""
         self._state, self._problem = "starting", "It has not finished its first turn."
         self._at = time.monotonic()
         self._recent = deque([(self._at, 0.0)])
@@ -31,7 +31,7 @@ class LoopHealth:
         self._load = (self.busy_s - before_s) / max(1, now - then)
         self._recent.append((now, self.busy_s))
 
-    def health(self) -> dict[str, str | bool | None]:
+    def state(self) -> dict[str, str | bool | None]:
         silent_s = time.monotonic() - self._at
         state, problem = self._state, self._problem
         if silent_s > _HEALTHY_WITHIN_S:

@@ -12,15 +12,15 @@ from geoeval.broker.coordinator_client import CoordinatorClient
 from geoeval.models.display import LiveFigure
 from geoeval.models.errors import ServiceError
 from geoeval.models.jobs import Cause, Heartbeat
-from geoeval.models.runs import OPEN_SHARE, Run, State, Totals, is_route_of, run_key
+from geoeval.models.runs import OPEN_SHARE, Run, State, Totals, is_key_of, run_key
 from geoeval.monitoring.bottleneck import bottleneck
 from geoeval.monitoring.loop_health import LoopHealth
 from geoeval.monitoring.time_left import TimeLeft
 from geoeval.store import counters, ledger, runs
 from geoeval.store.database import Database
 
-FindingsOf = Callable[[str, Mapping[str, float]], Iterable[LiveFigure]]
-"""A study's running figures, given its name and the sums of one lane's marks."""
+LiveFiguresOf = Callable[[str, Mapping[str, float]], Iterable[LiveFigure]]
+"""A study's live figures, given its name and the sums of one lane's metric increments."""
 
 METRICS = {
     "jobs": "Jobs by status.",
@@ -42,7 +42,7 @@ METRICS = {
     "budget_usd": "The run's budget. Infinite if it has none.",
     "time_left_seconds": "At the pace of the last minute. NaN if there is none.",
     "workers": "Live workers.",
-    "stream_entries": "Batches of reports in Redis that are not stored yet.",
+    "stream_entries": "Entries in Redis's stream, whose ticket results are not stored yet.",
     "stream_lag_seconds": "The age of the oldest of those.",
     "service_up": "1 if the service answered this scrape.",
     "aggregator_busy_seconds_total": "Time spent storing and feeding.",
@@ -94,12 +94,16 @@ class Metrics(Collector):
     """If Redis or the database is away, what the other knows is still served."""
 
     def __init__(
-        self, database: Database, hub: CoordinatorClient, pulse: LoopHealth, findings: FindingsOf
+        self,
+        database: Database,
+        broker: CoordinatorClient,
+        health: LoopHealth,
+        live_figures: LiveFiguresOf,
     ) -> None:
         self._database = database
-        self._hub = hub
-        self._pulse = pulse
-        self._findings = findings
+        self._broker = broker
+        self._health = health
+        self._live_figures = live_figures
         self._pace = TimeLeft()
 
     def note_progress(self) -> None:
@@ -109,12 +113,12 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         page = _Page()
-        page.add("aggregator_busy_seconds_total", self._pulse.busy_s, {})
+        page.add("aggregator_busy_seconds_total", self._health.busy_s, {})
         workers: list[Heartbeat] | None = None
         lag_s = 0.0
         try:
-            workers = self._hub.roll_call().workers
-            entries, lag_s = self._hub.backlog()
+            workers = self._broker.roll_call().workers
+            entries, lag_s = self._broker.backlog()
         except ServiceError:
             page.add("service_up", 0, {"service": "redis"})
         else:
@@ -144,17 +148,17 @@ class Metrics(Collector):
             page.add("run_state", state is standing, labels | {"state": state.value})
         page.add("budget_usd", run.budget_usd or math.inf, labels)
         page.add("time_left_seconds", self._pace.left_s(run), labels)
-        for model, totals in run.lanes.items():
-            lane, sums = labels | {"model": model}, counted[run.id, model]
+        for name, totals in run.lanes.items():
+            lane, sums = labels | {"model": name}, counted[run.id, name]
             _add_lane(page, lane, totals, sums)
-            # Outcomes that an older release stored have no marks, and a part is not the figure.
+            # Outcomes that an older release stored are in no sum, and a part is not the figure.
             if not totals.lookup and sums[counters.MARK] == totals.answered:
-                marks = {
+                metric_increments = {
                     name.removeprefix(counters.MARK): value
                     for name, value in sums.items()
                     if name.startswith(counters.MARK) and name != counters.MARK
                 }
-                for found in self._findings(run.study, marks):
+                for found in self._live_figures(run.study, metric_increments):
                     page.add(found.name, found.value, lane | found.labels, found.meaning)
 
     def _add_work(
@@ -167,25 +171,25 @@ class Metrics(Collector):
     ) -> None:
         key = run_key(self._database.id, run.id)
         serving = [w for w in workers if w.accepting and w.only_run in (None, key)]
-        tickets = {model: reserved.get((run.id, model), (0, 0)) for model in run.lanes}
+        tickets = {name: reserved.get((run.id, name), (0, 0)) for name in run.lanes}
         most_usd = OPEN_SHARE * (run.budget_usd or math.inf)
         live = run.state in (State.RUNNING, State.BLOCKED) and not run.is_abandoned(time.time())
-        for model, totals in run.lanes.items():
-            lane = {"run": run.name, "model": model}
+        for name, totals in run.lanes.items():
+            lane = {"run": run.name, "model": name}
             loads = [
                 load
                 for worker in workers
-                for route, load in worker.loads.items()
-                if is_route_of(route, run.name, model, key)
+                for lane_key, load in worker.loads.items()
+                if is_key_of(lane_key, run.name, name, key)
             ]
             in_flight = sum(load.in_flight for load in loads)
             page.add("calls_in_flight", in_flight, lane)
-            page.add("queue_depth", max(0, tickets[model][0] - in_flight), lane)
+            page.add("queue_depth", max(0, tickets[name][0] - in_flight), lane)
             found = bottleneck(
                 totals,
                 loads,
                 has_workers=bool(serving),
-                aggregator_load=self._pulse.load,
+                aggregator_load=self._health.load,
                 lag_s=lag_s,
                 short_of_money=sum(usd for _, usd in tickets.values()) > most_usd / 2,
             )

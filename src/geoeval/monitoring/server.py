@@ -1,4 +1,4 @@
-"""The aggregator's two routes: /metrics and /health."""
+"""The aggregator's two pages: /metrics and /health."""
 
 import contextlib
 import json
@@ -29,31 +29,31 @@ class _Handler(WSGIRequestHandler):
         pass
 
 
-def serve(metrics: Metrics, pulse: LoopHealth, host: str, port: int) -> None:
+def serve(metrics: Metrics, health: LoopHealth, host: str, port: int) -> None:
     """From threads that end with the process. Raises `OSError` if the address cannot be used."""
     family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
     server_class = type("Server", (ThreadingWSGIServer,), {"address_family": family})
     server: ThreadingWSGIServer = make_server(
-        host, port, _routes(metrics, pulse), server_class, _Handler
+        host, port, _pages(metrics, health), server_class, _Handler
     )
     threading.Thread(target=server.serve_forever, name="web", daemon=True).start()
     threading.Thread(target=_follow, args=(metrics,), name="pace", daemon=True).start()
 
 
-def _routes(metrics: Metrics, pulse: LoopHealth) -> WSGIApplication:
+def _pages(metrics: Metrics, health: LoopHealth) -> WSGIApplication:
     registry = CollectorRegistry()
     registry.register(metrics)
     scrape: WSGIApplication = make_wsgi_app(registry)
 
-    def routes(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
+    def pages(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"].rstrip("/") not in _HEALTH_PATHS:
             return scrape(environ, start_response)
-        health = pulse.health()
-        status = "200 OK" if health["healthy"] else "503 Service Unavailable"
+        state = health.state()
+        status = "200 OK" if state["healthy"] else "503 Service Unavailable"
         start_response(status, [("Content-Type", "application/json")])
-        return [json.dumps(health).encode()]
+        return [json.dumps(state).encode()]
 
-    return routes
+    return pages
 
 
 def _follow(metrics: Metrics) -> None:

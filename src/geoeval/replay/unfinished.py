@@ -45,25 +45,25 @@ def reread(reply: Reply, unfinished: Collection[Marking]) -> Reply:
 
 
 class Recorder:
-    """Stores reports, and amends the outcomes on which they shed light."""
+    """Stores results, and amends the outcomes on which they shed light."""
 
     def __init__(self) -> None:
         self._studies: dict[int, tuple[int, Study, Judge]] = {}
         """By run id, with the generation in which they were read."""
 
-    def record(self, connection: Connection, reports: Sequence[TicketResult]) -> None:
+    def record(self, connection: Connection, results: Sequence[TicketResult]) -> None:
         marked: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
-        for report in reports:
-            if report.outcome and report.outcome.marking:
-                marked[report.ticket.run_id, report.ticket.model].append(report.ticket.job_id)
+        for result in results:
+            if result.outcome and result.outcome.marking:
+                marked[result.ticket.run_id, result.ticket.lane].append(result.ticket.job_id)
         earlier = {lane: _unfinished(connection, *lane) for lane in marked}
-        ledger.record(connection, reports)
+        ledger.record(connection, results)
         for lane, before in earlier.items():
             now = _unfinished(connection, *lane)
             if doubted := before | now:
                 jobs = marked[lane] if now == before else None
                 found = answers.of_lane(connection, *lane, markings=doubted, job_ids=jobs)
-                self._amend(connection, [job for batch in found for job in batch], now)
+                self._amend(connection, [job for page in found for job in page], now)
 
     def _amend(
         self, connection: Connection, jobs: list[StoredAnswer], unfinished: frozenset[Marking]
@@ -80,14 +80,16 @@ class Recorder:
             context = study.context(job.result)
             before, found = Verdict(status=old.status, scores=old.scores), judge(reply, context)
             kept = {name: getattr(old, name) for name in ("rejections", "reused", "borrowed")}
-            new = Outcome.of(reply, found, marks=study.metric_increments(context, found), **kept)
-            counts.add_findings(
-                replace(old, marks=study.metric_increments(context, before)), times=-1
+            new = Outcome.of(
+                reply, found, metric_increments=study.metric_increments(context, found), **kept
             )
-            counts.add_findings(new)
+            counts.add_verdict(
+                replace(old, metric_increments=study.metric_increments(context, before)), times=-1
+            )
+            counts.add_verdict(new)
             changes.append((job, answers.differences(old, new)))
         answers.replace(connection, changes)
-        counts.write(connection, jobs[0].run_id, jobs[0].model)
+        counts.write(connection, jobs[0].run_id, jobs[0].lane)
 
     def _study(self, connection: Connection, run_id: int) -> tuple[Study, Judge]:
         generation = runs.generation(connection, run_id)
@@ -98,5 +100,5 @@ class Recorder:
         return self._studies[run_id][1:]
 
 
-def _unfinished(connection: Connection, run_id: int, model: str) -> frozenset[Marking]:
-    return unfinished_markings(counters.markings(connection, run_id, model))
+def _unfinished(connection: Connection, run_id: int, lane: str) -> frozenset[Marking]:
+    return unfinished_markings(counters.markings(connection, run_id, lane))

@@ -36,11 +36,11 @@ def judged_again(
                     new,
                     reused=position < len(old.borrowed) if old.borrowed else old.reused,
                     borrowed=old.borrowed,
-                    marks=study.metric_increments(context, found),
+                    metric_increments=study.metric_increments(context, found),
                 ),
             )
 
 
 def _histories(connection: Connection, run_id: int, lane: Lane) -> Iterator[History]:
-    for batch in answers.of_lane(connection, run_id, lane.name):
-        yield from histories(connection, lane, batch)
+    for page in answers.of_lane(connection, run_id, lane.name):
+        yield from histories(connection, lane, page)

@@ -71,8 +71,12 @@ def examine(config: Config, lanes: list[Lane] | None, *, call: bool) -> Iterator
 
 def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
     try:
-        with CoordinatorClient(url, database) as hub:
-            (version, policy), fleet, trouble = hub.server(), hub.roll_call(), hub.trouble()
+        with CoordinatorClient(url, database) as broker:
+            (version, policy), fleet, trouble = (
+                broker.server(),
+                broker.roll_call(),
+                broker.trouble(),
+            )
     except GeoevalError as error:
         yield _problem("redis", f"{error} Check GEOEVAL_REDIS_URL.")
         return
@@ -88,8 +92,8 @@ def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
     if fleet.incompatible:
         yield _problem("workers", f"{fleet.incompatible} run another release, and get no jobs.")
     for worker in fleet.workers:
-        for route, reason in worker.withdrawn.items():
-            lane = route.rpartition("@")[0]
+        for lane_key, reason in worker.withdrawn.items():
+            lane = lane_key.rpartition("@")[0]
             yield _problem(f"worker {worker.worker}", f"It has withdrawn from {lane}. {reason}")
     if trouble:
         yield _problem("aggregator", trouble)

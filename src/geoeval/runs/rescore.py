@@ -42,7 +42,7 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
         count, news = 0, []
         for job, outcome in judged_again(connection, run.id, snapshot, study):
             count += 1
-            sums[job.model].add_findings(outcome)
+            sums[job.lane].add_verdict(outcome)
             if changed := answers.differences(job.outcome, outcome):
                 # Without its texts, which for a whole run would not fit in memory.
                 brief = replace(job.outcome, text=None, reasoning=None, scores={})
@@ -51,7 +51,7 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
         if (_at_rest(connection, name), runs.snapshot(connection, run.id)) != (run, snapshot):
             raise InputError(f'The run "{name}" changed meanwhile. Rescore it again.')
         answers.replace(connection, news)
-        counters.replace_findings(connection, run.id, sums)
+        counters.replace_verdicts(connection, run.id, sums)
         runs.replace_snapshot(connection, run.id, replace(snapshot, design=study.snapshot))
     old, new = (each.scoring() | each.rules() for each in (before, study))
     return Rescored(

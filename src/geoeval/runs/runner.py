@@ -116,9 +116,9 @@ class Runner:
             raise InputError("--workers 0 needs a fleet. Set GEOEVAL_REDIS_URL, or leave it out.")
         if problems and (self._workers or not on_fleet):
             raise InputError("\n".join(problems))
-        broker = feeding_broker(connection)
-        if broker not in (None, FLEET if on_fleet else str(self._config.home)):
-            whose = "a fleet" if broker == FLEET else f"a run with GEOEVAL_HOME={broker}"
+        fed_by = feeding_broker(connection)
+        if fed_by not in (None, FLEET if on_fleet else str(self._config.home)):
+            whose = "a fleet" if fed_by == FLEET else f"a run with GEOEVAL_HOME={fed_by}"
             raise InputError(
                 f"The database {self._database.label} is being fed by {whose}, through another "
                 "Redis. Use the same GEOEVAL_REDIS_URL and GEOEVAL_HOME, or wait for it to end."
@@ -171,7 +171,7 @@ class Runner:
                 if now - attended_at > 1 or run.is_abandoned(time.time()):
                     self._attend(run.id, present=True)
                     attended_at = now
-                trouble = stack.hub.trouble()
+                trouble = stack.broker.trouble()
             except StoreUnavailableError as error:
                 trouble = str(error)
             except ServiceError:
@@ -193,7 +193,9 @@ class Runner:
         """Start workers unless a fleet has some. Returns whether that is settled."""
         count = self._workers
         if count is None and self._config.redis_url is not None:
-            if not self._can_call or any(w.only_run is None for w in stack.hub.roll_call().workers):
+            if not self._can_call or any(
+                w.only_run is None for w in stack.broker.roll_call().workers
+            ):
                 return True
             if waited_s < _WAIT_FOR_FLEET_S:
                 return False

@@ -27,7 +27,7 @@ class StoredAnswer(Struct, frozen=True, kw_only=True):
 
     run_id: int
     job_id: str
-    model: str
+    lane: str
     cell: Cell
     repeat: int
     call_key: str
@@ -37,7 +37,7 @@ class StoredAnswer(Struct, frozen=True, kw_only=True):
     def result(self) -> Result:
         outcome = self.outcome
         return Result(
-            model=self.model,
+            model=self.lane,
             cell=self.cell,
             repeat=self.repeat,
             status=outcome.status,
@@ -60,19 +60,19 @@ class RawReply(Struct, frozen=True, kw_only=True):
 def of_lane(
     connection: Connection,
     run_id: int,
-    model: str,
+    lane: str,
     *,
     markings: Collection[Marking] | None = None,
     job_ids: Sequence[str] | None = None,
 ) -> Iterator[list[StoredAnswer]]:
     """All of a lane's answers or those that are asked for, some hundreds at a time."""
-    wanted = [outcomes.c.run_id == run_id, outcomes.c.model == model]
+    wanted = [outcomes.c.run_id == run_id, outcomes.c.model == lane]
     if markings is not None:
         wanted.append(outcomes.c.marking.in_([marking.value for marking in markings]))
     if job_ids is None:
-        yield from _batches(connection, *wanted)
+        yield from _pages(connection, *wanted)
     for chunk in chunks(job_ids or ()):
-        yield from _batches(connection, *wanted, among(connection, outcomes.c.job_id, chunk))
+        yield from _pages(connection, *wanted, among(connection, outcomes.c.job_id, chunk))
 
 
 def of_other_runs(
@@ -84,10 +84,8 @@ def of_other_runs(
     found = [
         answer
         for chunk in chunks(call_keys)
-        for batch in _batches(
-            connection, others, fresh, among(connection, outcomes.c.call_key, chunk)
-        )
-        for answer in batch
+        for page in _pages(connection, others, fresh, among(connection, outcomes.c.call_key, chunk))
+        for answer in page
     ]
     return sorted(found, key=lambda answer: (answer.run_id, answer.job_id))
 
@@ -156,15 +154,15 @@ def replace(connection: Connection, changes: Sequence[tuple[StoredAnswer, dict[s
     for answer, values in changes:
         row = {name: _column(name, value) for name, value in values.items()}
         alike[tuple(row)].append(row | {"run": answer.run_id, "job": answer.job_id})
-        old, totals = answer.outcome, moves[answer.run_id, answer.model]
+        old, totals = answer.outcome, moves[answer.run_id, answer.lane]
         totals[old.status.value] -= 1
         totals[values.get("status", old.status).value] += 1
         totals["reused"] += values.get("reused", old.reused) - old.reused
     for rows in alike.values():
         connection.execute(job, rows)
-    for (run_id, model), totals in moves.items():
-        lane = update(lanes).where(lanes.c.run_id == run_id, lanes.c.model == model)
-        connection.execute(lane.values({name: lanes.c[name] + n for name, n in totals.items()}))
+    for (run_id, lane), totals in moves.items():
+        ours = update(lanes).where(lanes.c.run_id == run_id, lanes.c.model == lane)
+        connection.execute(ours.values({name: lanes.c[name] + n for name, n in totals.items()}))
 
 
 def differences(old: Outcome, new: Outcome) -> dict[str, Any]:
@@ -182,7 +180,7 @@ def _column(name: str, value: Any) -> Any:
     return value.value if isinstance(value, Status | Marking) else value
 
 
-def _batches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[list[StoredAnswer]]:
+def _pages(connection: Connection, *where: ColumnElement[bool]) -> Iterator[list[StoredAnswer]]:
     query = select(outcomes).where(_ANSWERED, *where).execution_options(yield_per=_AT_ONCE)
     for rows in connection.execute(query).partitions():
         yield list(map(_answer, rows))
@@ -192,4 +190,4 @@ def _answer(row: Row[Any]) -> StoredAnswer:
     values = row._asdict()
     values |= {name: msgspec.json.decode(values[name] or "[]") for name in (*_AS_JSON, "cell")}
     outcome = [values.get(name) for name in Outcome.__struct_fields__]
-    return msgspec.convert(values | {"outcome": outcome}, StoredAnswer)
+    return msgspec.convert(values | {"lane": row.model, "outcome": outcome}, StoredAnswer)

@@ -48,32 +48,32 @@ class Counts:
     def add_outcome(self) -> None:
         self._changes["outcomes"] += 1
 
-    def add_findings(self, outcome: Outcome, times: int = 1) -> None:
+    def add_verdict(self, outcome: Outcome, times: int = 1) -> None:
         """The sums that change if it is judged again. With -1 times, they are taken back."""
         if outcome.marking:
             self._changes[_MARKING + outcome.marking] += times
-        if outcome.marks is not None:
+        if outcome.metric_increments is not None:
             self._changes[MARK] += times
-            for name, value in outcome.marks.items():
+            for name, value in outcome.metric_increments.items():
                 self._changes[MARK + name] += times * value
 
-    def write(self, connection: Connection, run_id: int, model: str) -> None:
-        lane = {"run_id": run_id, "model": model}
-        if rows := [lane | {"name": n, "value": v} for n, v in self._changes.items() if v]:
+    def write(self, connection: Connection, run_id: int, lane: str) -> None:
+        key = {"run_id": run_id, "model": lane}
+        if rows := [key | {"name": n, "value": v} for n, v in self._changes.items() if v]:
             connection.execute(_ADD, rows)
 
 
-def replace_findings(connection: Connection, run_id: int, lanes: Mapping[str, Counts]) -> None:
-    findings = counters.c.name.startswith(MARK) | counters.c.name.startswith(_MARKING)
-    for model, counts in lanes.items():
-        lane = counters.c.run_id == run_id, counters.c.model == model
-        connection.execute(delete(counters).where(*lane, findings))
-        counts.write(connection, run_id, model)
+def replace_verdicts(connection: Connection, run_id: int, lanes: Mapping[str, Counts]) -> None:
+    verdicts = counters.c.name.startswith(MARK) | counters.c.name.startswith(_MARKING)
+    for lane, counts in lanes.items():
+        ours = counters.c.run_id == run_id, counters.c.model == lane
+        connection.execute(delete(counters).where(*ours, verdicts))
+        counts.write(connection, run_id, lane)
 
 
-def markings(connection: Connection, run_id: int, model: str) -> Counter[Marking]:
+def markings(connection: Connection, run_id: int, lane: str) -> Counter[Marking]:
     """How many of a lane's outcomes have each."""
-    rows = connection.execute(_MARKINGS, {"run_id": run_id, "model": model})
+    rows = connection.execute(_MARKINGS, {"run_id": run_id, "model": lane})
     return Counter({Marking(name.removeprefix(_MARKING)): int(count) for name, count in rows})
 
 

@@ -60,7 +60,7 @@ class Database:
         # A copied SQLite file has its original's id, so its path tells the two apart.
         place = self.label if self._sqlite else ""
         self.id = hashlib.sha256(f"{identity}{place}".encode()).hexdigest()[:12]
-        """Keeps two databases that share a Redis from taking each other's reports."""
+        """Keeps two databases that share a Redis from taking each other's results."""
 
     def __enter__(self) -> Self:
         return self

@@ -15,10 +15,10 @@ def forget_expired(connection: Connection, now: float) -> None:
     kinds = outcomes.c["run_id", "model", "status", "reused"]
     counted = select(*kinds, func.count()).where(expired).group_by(*kinds)
     for row in connection.execute(counted).all():
-        run_id, model, status, reused, count = list(row)
+        run_id, lane, status, reused, count = list(row)
         connection.execute(
             update(lanes)
-            .where(lanes.c.run_id == run_id, lanes.c.model == model)
+            .where(lanes.c.run_id == run_id, lanes.c.model == lane)
             .values({status: lanes.c[status] - count, "reused": lanes.c.reused - count * reused})
         )
     connection.execute(delete(outcomes).where(expired))

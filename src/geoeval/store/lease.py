@@ -21,11 +21,11 @@ class LeaseLostError(ServiceError):
 
 
 class Lease:
-    """`broker` tells others which Redis the holder feeds the database through."""
+    """`broker_name` tells others which Redis the holder feeds the database through."""
 
-    def __init__(self, database: Database, broker: str) -> None:
+    def __init__(self, database: Database, broker_name: str) -> None:
         self.database = database
-        self._broker = broker
+        self._broker_name = broker_name
         self._holder = uuid.uuid4().hex
         self._renewed_at = 0.0
 
@@ -37,7 +37,7 @@ class Lease:
             if connection.scalar(select(info.c.id).where(free)) is None:
                 return False
         take = update(info).values(
-            lease_holder=self._holder, lease_broker=self._broker, lease_until=now + LEASE_S
+            lease_holder=self._holder, lease_broker=self._broker_name, lease_until=now + LEASE_S
         )
         with self.database.write() as connection:
             return connection.execute(take.where(free)).rowcount == 1

@@ -1,4 +1,4 @@
-"""Bulk writes: opening tickets, and closing them with their reports."""
+"""Bulk writes: opening tickets, and closing them with their results."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from geoeval.store.dialects import among, insert_rows
 from geoeval.store.outcomes import statuses
 from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
 
-_TICKET = [name for name in Ticket.__struct_fields__ if name != "cell"]
+_TICKET = [name for name in Ticket.__struct_fields__ if name in tickets.c and name != "cell"]
 _ATTEMPT = [name for name in Attempt.__struct_fields__ if name in attempts.c]
 _ENCODED = ("status", "scores", "rejections", "borrowed", "marking")
 _OUTCOME = [
@@ -38,8 +38,8 @@ def _json(value: object) -> str:
 
 
 def reserve(connection: Connection, issued: Sequence[Ticket]) -> None:
-    rows = [(_json(ticket.cell), *_ticket_values(ticket)) for ticket in issued]
-    insert_rows(connection, tickets, ("cell", *_TICKET), rows)
+    rows = [(ticket.lane, _json(ticket.cell), *_ticket_values(ticket)) for ticket in issued]
+    insert_rows(connection, tickets, ("model", "cell", *_TICKET), rows)
 
 
 def open_by_lane(connection: Connection) -> dict[tuple[int, str], tuple[int, float]]:
@@ -52,67 +52,68 @@ def open_by_lane(connection: Connection) -> dict[tuple[int, str], tuple[int, flo
 
 def reservations(connection: Connection) -> list[Ticket]:
     """Every open ticket."""
+    query = select(tickets.c.model.label("lane"), *tickets.c["cell", *_TICKET])
     return [
         Ticket(**{**row, "cell": tuple(msgspec.json.decode(row["cell"]))})
-        for row in connection.execute(select(tickets)).mappings()
+        for row in connection.execute(query).mappings()
     ]
 
 
-def record(connection: Connection, reports: Sequence[TicketResult]) -> None:
-    """Store reports and settle their reservations. A report that comes twice counts once.
+def record(connection: Connection, results: Sequence[TicketResult]) -> None:
+    """Store results and settle their reservations. A result that comes twice counts once.
 
     A job keeps its first outcome, except that an answer replaces a failure.
     """
     by_lane: dict[tuple[int, str], list[TicketResult]] = defaultdict(list)
-    for report in reports:
-        by_lane[report.ticket.run_id, report.ticket.model].append(report)
-    for (run_id, model), group in by_lane.items():
+    for result in results:
+        by_lane[result.ticket.run_id, result.ticket.lane].append(result)
+    for (run_id, lane), group in by_lane.items():
         for chunk in chunks(group):
-            _LaneEntry(connection, run_id, model).write(chunk)
+            _LaneEntry(connection, run_id, lane).write(chunk)
 
 
 class _LaneEntry:
     """One lane's rows and the changes to its totals, gathered to be written in bulk."""
 
-    def __init__(self, connection: Connection, run_id: int, model: str) -> None:
+    def __init__(self, connection: Connection, run_id: int, lane: str) -> None:
         self.connection = connection
         self.run_id = run_id
-        self.model = model
+        self.lane = lane
         self.changes: dict[str, float] = defaultdict(int)
         self.peak_usd = 0.0
         self.counts = Counts()
         self.attempts: list[tuple[Any, ...]] = []
         self.outcomes: dict[str, tuple[Any, ...]] = {}
 
-    def write(self, reports: Sequence[TicketResult]) -> None:
-        news = self._close_tickets(reports)
+    def write(self, results: Sequence[TicketResult]) -> None:
+        news = self._close_tickets(results)
         ended = statuses(self.connection, self.run_id, [r.ticket.job_id for r in news if r.outcome])
-        for report in news:
-            if report.lost:
-                self._add_loss(report.ticket)
-            self._add_attempts(report)
-            if report.outcome:
-                self._add_outcome(report.ticket, report.outcome, ended)
+        for result in news:
+            if result.lost:
+                self._add_loss(result.ticket)
+            self._add_attempts(result)
+            if result.outcome:
+                self._add_outcome(result.ticket, result.outcome, ended)
         insert_rows(self.connection, attempts, _ATTEMPT_COLUMNS, self.attempts)
         insert_rows(self.connection, outcomes, _OUTCOME_COLUMNS, list(self.outcomes.values()))
-        self.counts.write(self.connection, self.run_id, self.model)
+        self.counts.write(self.connection, self.run_id, self.lane)
         peak = lanes.c.peak_call_usd
         self.connection.execute(
             update(lanes)
-            .where(lanes.c.run_id == self.run_id, lanes.c.model == self.model)
+            .where(lanes.c.run_id == self.run_id, lanes.c.model == self.lane)
             .values({name: lanes.c[name] + change for name, change in self.changes.items()})
             .values(peak_call_usd=case((peak < self.peak_usd, self.peak_usd), else_=peak))
         )
 
-    def _close_tickets(self, reports: Sequence[TicketResult]) -> list[TicketResult]:
-        """The reports that tell something new."""
-        unique = {report.ticket.id: report for report in reports}
+    def _close_tickets(self, results: Sequence[TicketResult]) -> list[TicketResult]:
+        """The results that tell something new."""
+        unique = {result.ticket.id: result for result in results}
         ours = among(self.connection, tickets.c.id, unique)
         late = unique.keys() - set(self.connection.scalars(select(tickets.c.id).where(ours)))
         self.connection.execute(delete(tickets).where(ours))
         if not late:
             return list(unique.values())
-        # A frozen worker woke, or a report came again. What was only feared is now known.
+        # A frozen worker woke, or a result came again. What was only feared is now known.
         stale = {ticket for ticket in late if unique[ticket].lost}
         feared = among(self.connection, losses.c.ticket_id, late - stale)
         for amount in self.connection.scalars(select(losses.c.possibly_spent_usd).where(feared)):
@@ -122,7 +123,7 @@ class _LaneEntry:
             among(self.connection, attempts.c.ticket_id, late)
         )
         stale.update(self.connection.scalars(stored))
-        return [report for ticket, report in unique.items() if ticket not in stale]
+        return [result for ticket, result in unique.items() if ticket not in stale]
 
     def _add_loss(self, ticket: Ticket) -> None:
         self.changes["possibly_spent_usd"] += ticket.reserved_usd
@@ -136,9 +137,9 @@ class _LaneEntry:
             },
         )
 
-    def _add_attempts(self, report: TicketResult) -> None:
-        ticket, changes = report.ticket, self.changes
-        for number, attempt in enumerate(report.attempts):
+    def _add_attempts(self, result: TicketResult) -> None:
+        ticket, changes = result.ticket, self.changes
+        for number, attempt in enumerate(result.attempts):
             self.attempts.append(
                 (ticket.id, number, self.run_id, ticket.job_id, *_attempt_values(attempt))
             )
@@ -166,9 +167,9 @@ class _LaneEntry:
         self.changes[status] += 1
         self.changes["reused"] += outcome.reused
         self.counts.add_outcome()
-        self.counts.add_findings(outcome)
+        self.counts.add_verdict(outcome)
         self.outcomes[ticket.job_id] = (
-            *(self.run_id, ticket.job_id, self.model),
+            *(self.run_id, ticket.job_id, self.lane),
             *(_json(ticket.cell), ticket.repeat, ticket.call_key),
             *(status, _json(outcome.scores), _json(outcome.rejections)),
             _json(outcome.borrowed) if outcome.borrowed else None,

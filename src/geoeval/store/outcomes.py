@@ -31,7 +31,9 @@ def statuses(connection: Connection, run_id: int, job_ids: Sequence[str]) -> dic
     return found
 
 
-def findings(connection: Connection, run_id: int, job_ids: Sequence[str]) -> dict[str, Outcome]:
+def lookup_outcomes(
+    connection: Connection, run_id: int, job_ids: Sequence[str]
+) -> dict[str, Outcome]:
     """The status, scores and error of each of these look-ups that has an outcome."""
     columns = outcomes.c["job_id", "status", "scores", "error"]
     query = select(*columns).where(outcomes.c.run_id == run_id)
@@ -115,7 +117,7 @@ def detailed(connection: Connection, run_id: int) -> Iterator[tuple[Result, Mapp
 
 
 def commonest_errors(connection: Connection, run_id: int) -> list[tuple[str, str, int]]:
-    """The five commonest (model, error, jobs) among the failed jobs."""
+    """The five commonest (lane, error, jobs) among the failed jobs."""
     query = (
         select(outcomes.c.model, outcomes.c.error, func.count())
         .where(_jobs_of(connection, run_id), outcomes.c.status == Status.FAILED)
@@ -123,7 +125,7 @@ def commonest_errors(connection: Connection, run_id: int) -> list[tuple[str, str
         .order_by(func.count().desc(), outcomes.c.model, outcomes.c.error)
         .limit(5)
     )
-    return [(model, error, jobs) for model, error, jobs in connection.execute(query)]
+    return [(lane, error, jobs) for lane, error, jobs in connection.execute(query)]
 
 
 def _jobs_of(connection: Connection, run_id: int) -> ColumnElement[bool]:

@@ -160,8 +160,8 @@ def forget_failures(connection: Connection, run_id: int, lane: str | None = None
     if lane is not None:
         failed &= or_(outcomes.c.model == lane, outcomes.c.call_key == NO_CALL)
     counted = select(outcomes.c.model, func.count()).where(failed).group_by(outcomes.c.model)
-    for model, jobs in connection.execute(counted).all():
-        _set_lane(connection, run_id, model, failed=lanes.c.failed - jobs)
+    for name, jobs in connection.execute(counted).all():
+        _set_lane(connection, run_id, name, failed=lanes.c.failed - jobs)
     connection.execute(delete(outcomes).where(failed))
 
 
@@ -169,8 +169,8 @@ def _set(connection: Connection, run_id: int, **values: Any) -> None:
     connection.execute(update(runs).where(runs.c.id == run_id).values(**values))
 
 
-def _set_lane(connection: Connection, run_id: int, model: str, **values: Any) -> None:
-    lane = update(lanes).where(lanes.c.run_id == run_id, lanes.c.model == model)
+def _set_lane(connection: Connection, run_id: int, name: str, **values: Any) -> None:
+    lane = update(lanes).where(lanes.c.run_id == run_id, lanes.c.model == name)
     connection.execute(lane.values(**values))
 
 

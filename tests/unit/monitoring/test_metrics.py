@@ -65,9 +65,9 @@ def test_workers_get_jobs_by_how_many_calls_they_can_make():
         Heartbeat(worker=name, protocol=0, accepting=True, capacity=capacity)
         for name, capacity in [("small", 10), ("large", 40)]
     ]
-    seats = WorkerSlots(workers, {"small": 4}, window=1000)
-    assert seats.free == 96
-    taken = [seats.take() for _ in range(46)]
+    slots = WorkerSlots(workers, {"small": 4}, window=1000)
+    assert slots.free == 96
+    taken = [slots.take() for _ in range(46)]
     assert (taken.count("small"), taken.count("large")) == (6, 40)
 
 

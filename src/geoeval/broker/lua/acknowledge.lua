@@ -6,7 +6,7 @@ end
 for _, entry in ipairs(request.entries) do
   redis.call('XDEL', request.stream, entry)
 end
--- A stream exists only while it holds reports. A private Redis is saved at exit if one does.
+-- A stream exists only while it holds results. A private Redis is saved at exit if one does.
 if #request.entries > 0 and redis.call('XLEN', request.stream) == 0 then
   redis.call('DEL', request.stream)
 end

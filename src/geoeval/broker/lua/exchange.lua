@@ -1,5 +1,5 @@
 -- All that a worker has to tell and to ask, in one atomic step.
--- After the request, ARGV holds pairs of a stream and the reports for it.
+-- After the request, ARGV holds pairs of a stream and the results for it.
 
 local worker = request.worker
 
@@ -12,13 +12,13 @@ else
   if request.heartbeat then redis.call('HSET', HEARTBEATS, worker, request.heartbeat) end
 end
 
--- Publishing and marking are one step. Otherwise a ticket whose report is still in the stream
+-- Publishing and marking are one step. Otherwise a ticket whose result is still in the stream
 -- would look abandoned, and be paid for again.
 for index = 2, #ARGV, 2 do
-  redis.call('XADD', ARGV[index], '*', 'reports', ARGV[index + 1])
+  redis.call('XADD', ARGV[index], '*', 'results', ARGV[index + 1])
 end
-for _, ticket in ipairs(request.reported or {}) do
-  redis.call('HSET', TICKETS, ticket, REPORTED)
+for _, ticket in ipairs(request.published or {}) do
+  redis.call('HSET', TICKETS, ticket, PUBLISHED)
 end
 
 local function move(ticket, state)

@@ -10,10 +10,10 @@ local QUEUE = 'geoeval:queue:'
 
 local SENT, HELD, CALLING = 's', 'h', 'c'
 -- These three have no worker. They stay until SQL has the fact.
-local REPORTED, RETURNED, LOST = 'd', 'r', 'l'
+local PUBLISHED, RETURNED, LOST = 'd', 'r', 'l'
 
 -- An epoch is one life of Redis. A restart may bring back an old copy of the data, in which paid
--- tickets look unpaid, so it is treated as a wipe. Only the reports are kept.
+-- tickets look unpaid, so it is treated as a wipe. Only the results are kept.
 local boot = string.match(redis.call('INFO', 'server'), 'run_id:(%x+)') or ''
 local life = redis.call('HMGET', EPOCH, 'boot', 'id', 'since')
 local epoch, since = life[2], tonumber(life[3])

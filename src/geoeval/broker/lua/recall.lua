@@ -1,4 +1,4 @@
--- Take back the tickets that no live worker will report on, and say which may have been paid for.
+-- Take back the tickets that no live worker will close, and say which may have been paid for.
 
 local ADOPTION_S = 3 -- After a wipe, live workers have this long to speak up for their calls.
 
@@ -20,7 +20,7 @@ for _, entry in ipairs(request.tickets) do
     end
   elseif value == RETURNED or value == LOST then
     verdict = value
-  elseif value ~= REPORTED then
+  elseif value ~= PUBLISHED then
     local state, worker = string.sub(value, 1, 1), string.sub(value, 2)
     if state == CALLING then
       if not alive[worker] then verdict = LOST end
