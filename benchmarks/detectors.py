@@ -19,7 +19,7 @@ from typing import Any
 
 from geoeval.studies.leakage.countries.table import select
 from geoeval.studies.leakage.detectors import paper
-from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.normal_form import opening
 
@@ -64,9 +64,9 @@ def read(path: Path) -> list[Row]:
 
 
 def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
-    detection = Detection({})
+    finder = MentionFinder({})
     found = [
-        detection.mentions(opening(row["text"], len(row["text"])), select(row["country"])[0])
+        finder.mentions(opening(row["text"], len(row["text"])), select(row["country"])[0])
         for row in rows
     ]
     passed = True
@@ -88,18 +88,18 @@ def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
     return passed
 
 
-def located(detection: Detection, answer: str) -> None:
+def located(finder: MentionFinder, answer: str) -> None:
     text = opening(answer, len(answer))
     paper.find("Kenya", text)
-    detection.mentions(text, "KEN")
+    finder.mentions(text, "KEN")
 
 
-def baseline(detection: Detection, answer: str) -> None:
+def baseline(finder: MentionFinder, answer: str) -> None:
     """An answer that was given no location is read for all countries."""
     text = opening(answer, len(answer))
     paper.find("Kenya", text)
     paper.find_all(text)
-    detection.mentions(text)
+    finder.mentions(text)
 
 
 def milliseconds(score: Callable[[str], None], answers: list[str], rounds: int = 15) -> float:
@@ -120,7 +120,7 @@ def sample(language: str) -> str:
 
 
 def report_speed(given: dict[str, list[str]]) -> bool:
-    plain, with_terms = Detection({}), Detection(TERMS)
+    plain, with_terms = MentionFinder({}), MentionFinder(TERMS)
     groups = {f"sample, {language}": [sample(language)] * 20 for language in SAMPLES} | given
     print(f"\n{'ms for 500 characters':24}{'located':>10}{'baseline':>10}{'own terms':>11}")
     slowest = 0.0
@@ -135,7 +135,7 @@ def report_speed(given: dict[str, list[str]]) -> bool:
 def report_growth() -> bool:
     units = {f"sample, {language}": sample(language) for language in ("en", "ru", "zh")}
     units |= {"only names, en": "Kenya, Chad, ", "only names, zh": "中国、肯尼亚、"}
-    score = partial(baseline, Detection({}))
+    score = partial(baseline, MentionFinder({}))
     print(f"\n{'ms for 500 characters':24}{'250 kB':>10}{'16 MB':>10}")
     linear = True
     for name, unit in units.items():

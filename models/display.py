@@ -1,22 +1,68 @@
 """Findings laid out for people, apart from how they are drawn."""
 
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
+from geoeval.models.columns import Column, FilledColumn
+
 
 class Table(Struct, frozen=True, kw_only=True):
-    """Cells are plain text. The first `labels` columns name the row, and the rest are figures."""
+    """Made by `of`. `columns`, `rows` and `notes` are plain text, as the terminal shows them."""
 
     title: str
     columns: list[str]
     rows: list[list[str]]
-    labels: int = 1
-    notes: list[str] = []
-    detail: bool = False
+    labels: int
+    """The first so many columns name the row, and the rest are figures."""
+    notes: list[str]
+    page_columns: list[FilledColumn]
+    page_notes: list[str]
+    """With `page_columns`, the same as the report shows it."""
+    detail: bool
     """Shown only on request, so that what matters most fits a screen."""
+    listed: bool
+    """If not, it is too long for a report's page, and can only be saved from there."""
+
+    @classmethod
+    def of(
+        cls,
+        title: str,
+        rows: Iterable[Any],
+        columns: Sequence[Column],
+        *notes: str,
+        detail: bool = False,
+        listed: bool = True,
+    ) -> Self:
+        """The `notes` that are not empty follow those of the columns and their cells."""
+        rows = list(rows)
+        filled = [column.filled(rows) for column in columns]
+        notes = (*(cell.note for own in filled for cell in own.cells), *notes)
+        remarks = list(dict.fromkeys(filter(None, notes)))
+        narrow = []
+        for column, own in zip(columns, filled, strict=True):
+            heading = column.short or column.heading
+            if column.interval_apart:
+                narrow.append([heading, *(cell.text for cell in own.cells)])
+                narrow.append(["95% interval", *(cell.spread or "-" for cell in own.cells)])
+            else:
+                narrow.append([heading, *map(column.narrow, own.cells)])
+        headings, *texts = map(list, zip(*narrow, strict=True))
+        explained = [column for column in columns if column.meaning]
+        return cls(
+            title=title,
+            columns=headings,
+            rows=texts,
+            labels=max((at for at, own in enumerate(filled, 1) if not own.numeric), default=0),
+            notes=[f"{c.short or c.heading}: {c.meaning}" for c in explained] + remarks,
+            page_columns=filled,
+            page_notes=[f"{c.heading}: {c.meaning}" for c in explained] + remarks,
+            detail=detail,
+            listed=listed,
+        )
 
     def __str__(self) -> str:
         # A cell of two lines has its interval in the second.
@@ -65,11 +111,3 @@ class Summary(Struct, frozen=True, kw_only=True):
 
     def _repr_html_(self) -> str:
         return "".join(table._repr_html_() for table in self.tables if not table.detail)
-
-
-def money(usd: float | None) -> str:
-    if usd is None:
-        return "unknown"
-    if 0 < usd < 0.0001:
-        return "<$0.0001"
-    return f"${usd:,.4f}" if 0 < usd < 1 else f"${usd:,.2f}"

@@ -9,7 +9,6 @@ from msgspec import UNSET, Struct
 from geoeval.models.calls import Endpoint
 from geoeval.models.outcomes import Cell, job_id
 from geoeval.models.runs import Snapshot
-from geoeval.studies import study_class
 from geoeval.studies.base import Question, Study
 
 
@@ -19,10 +18,6 @@ class Planned(Struct, frozen=True, kw_only=True):
     job_id: str
     cell: Cell
     repeat: int
-
-
-def study_of(snapshot: Snapshot) -> Study:
-    return study_class(snapshot.study)(snapshot.design)
 
 
 def job_counts(snapshot: Snapshot, study: Study) -> dict[str, int]:

@@ -9,10 +9,10 @@ from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.jobs import Heartbeat
 from geoeval.models.runs import Run, State, lane_key, run_key
 from geoeval.producer.budget import TurnBudget, shares
-from geoeval.producer.grid import study_of
 from geoeval.producer.lane_feed import LaneFeed, Turn
 from geoeval.producer.lookups import Requests
 from geoeval.store import runs
+from geoeval.studies import study_of
 
 _FIRST_TICKETS = 8
 """Under a budget, a lane sends only these few until it has seen what a call really costs."""

@@ -9,12 +9,13 @@ import pytest
 from sqlalchemy import MetaData
 
 from geoeval.models.outcomes import Status, Verdict
-from geoeval.producer.grid import CallKeys, planned_jobs, study_of
+from geoeval.producer.grid import CallKeys, planned_jobs
 from geoeval.runfile.loader import load
 from geoeval.runs.changes import conflicts
 from geoeval.store import runs, schema
 from geoeval.store.addresses import engine_for, url_of
 from geoeval.store.database import reading
+from geoeval.studies import study_of
 
 FILES = sorted((Path(__file__).parents[1] / "stored").glob("*/*.toml"))
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from geoeval.models.box import Box
 from geoeval.models.errors import InputError, suggest
+from geoeval.studies.leakage.detectors import DETECTORS
 
 if TYPE_CHECKING:
     from geoeval.studies.leakage.judge import LeakageJudge
@@ -38,7 +39,7 @@ def detect_leak(
     text: str,
     country: str,
     *,
-    detector: Literal["paper", "strict", "broad"] = "strict",
+    detector: str = "strict",
     window: int | None = None,
 ) -> Leak | None:
     """The first place where a text names a country, or None.
@@ -46,9 +47,7 @@ def detect_leak(
     `country` is a name or an ISO code. All of the text is read, or its first `window` characters.
     It is not checked for being a refusal or a loop.
     """
-    from geoeval.studies.leakage.detectors import DETECTORS
-
-    if detector not in DETECTORS:
+    if not isinstance(detector, str) or detector not in DETECTORS:
         raise InputError(f'There is no detector "{detector}". {suggest(str(detector), DETECTORS)}')
     if window is not None and not (type(window) is int and window > 0):
         raise InputError(f"window must be a number of characters, or None. It is {window!r}.")

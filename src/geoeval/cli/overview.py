@@ -8,11 +8,12 @@ import typer
 
 import geoeval
 from geoeval.cli.arguments import AsJson, RunFile
+from geoeval.studies import STUDIES
 from geoeval.terminal.output import say, show_json, tell
 
 
 def init(
-    study: Annotated[str, typer.Argument(metavar="STUDY", help="leakage or geocoding.")],
+    study: Annotated[str, typer.Argument(metavar="STUDY", help=f"One of: {', '.join(STUDIES)}.")],
     folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to write.")] = Path(),
 ) -> None:
     """Write a commented run file and sample data."""

@@ -9,6 +9,7 @@ import geoeval
 from geoeval.cli.arguments import AllTables, AsJson, RunName
 from geoeval.cli.exits import Exit
 from geoeval.models.errors import InputError
+from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.terminal.output import show_json, tell
 
 
@@ -64,7 +65,7 @@ def rescore(
         str | None, typer.Option(metavar="NAME", help="For leakage: default or paper.")
     ] = None,
     detector: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The headline: paper, strict or broad.")
+        str | None, typer.Option(metavar="NAME", help=f"The headline: {', '.join(DETECTORS)}.")
     ] = None,
     window: Annotated[
         str | None,

@@ -2,39 +2,28 @@
 
 import json
 import shlex
-from typing import Any
 
-from geoeval.models.display import Summary, Table, money
+from geoeval.models.columns import MODEL, Column, JsonRow, figure
+from geoeval.models.display import Summary, Table
+from geoeval.models.formats import counted, money
 from geoeval.producer.estimate import TOKENS_PER_S
+from geoeval.reports import status_tables
+from geoeval.reports.status_tables import CALLS, COST, DONE, FAILED, TOKENS, dollars
 from geoeval.terminal.output import duration, say, show_tables
 
-
-def _counts(entry: dict[str, Any]) -> list[str]:
-    counts = [f"{entry[key]:,}" for key in ("planned", "done", "failed", "pending")]
-    return [*counts, money(entry["cost_usd"])]
+_COUNTS = [Column("Planned", "planned"), DONE, FAILED, Column("Pending", "pending"), COST]
+_LOOKUPS = [Column("Look-ups by", "model"), Column("Distinct", "planned"), Column("Stored", "done")]
 
 
-_COUNTS = ["Planned", "Done", "Failed", "Pending", "Cost"]
+def show_runs(statuses: list[JsonRow]) -> None:
+    run = [Column("Run", "name"), Column("Study", "study"), Column("State", "state")]
+    show_tables([Table.of("", statuses, [*run, *_COUNTS])])
 
 
-def show_runs(statuses: list[dict[str, Any]]) -> None:
-    rows = [[s["name"], s["study"], s["state"], *_counts(s)] for s in statuses]
-    show_tables([Table(title="", columns=["Run", "Study", "State", *_COUNTS], rows=rows, labels=3)])
-
-
-def show_status(status: dict[str, Any]) -> None:
-    rows = [[model["model"], *_counts(model), f"{model['calls']:,}"] for model in status["models"]]
-    show_tables([Table(title="", columns=["Model", *_COUNTS, "Calls"], rows=rows)])
-    rows = [
-        [
-            lane["model"],
-            *(f"{lane[key]:,}" for key in ("planned", "done", "failed", "calls")),
-            money(lane["cost_usd"]),
-        ]
-        for lane in status["lookups"]
-    ]
-    columns = ["Look-ups by", "Distinct", "Stored", "Failed", "Calls", "Cost"]
-    show_tables([Table(title="", columns=columns, rows=rows)] if rows else [])
+def show_status(status: JsonRow) -> None:
+    show_tables([Table.of("", status["models"], [MODEL, *_COUNTS, CALLS])])
+    if status["lookups"]:
+        show_tables([Table.of("", status["lookups"], [*_LOOKUPS, FAILED, CALLS, COST])])
     _show_standing(status)
 
 
@@ -44,7 +33,7 @@ def show_results(summary: Summary, *, everything: bool = False, advice: str = ""
     show_tables(shown)
     if hidden := len(summary.tables) - len(shown):
         name = shlex.quote(summary.data["run"])
-        say(f"For {hidden} more table{'s' * (hidden > 1)}: geoeval results {name} --all")
+        say(f"For {counted(hidden, 'more table')}: geoeval results {name} --all")
     _show_standing(summary.data["status"])
     if advice:
         say(advice)
@@ -58,7 +47,7 @@ def show_comparison(summary: Summary) -> None:
         _show_jobs(status)
 
 
-def _show_jobs(status: dict[str, Any]) -> None:
+def _show_jobs(status: JsonRow) -> None:
     counts = [f"{status['done']:,} of {status['planned']:,} jobs done"]
     counts += [f"{status[key]:,} {key}" for key in ("failed", "pending") if status[key]]
     if status["reused"]:
@@ -66,28 +55,20 @@ def _show_jobs(status: dict[str, Any]) -> None:
     say(f'Run "{status["name"]}" is {status["state"]}: {", ".join(counts)}.')
 
 
-def _show_standing(status: dict[str, Any]) -> None:
+def _show_standing(status: JsonRow) -> None:
     name = status["name"]
     _show_jobs(status)
-    lanes = status["models"] + status["lookups"]
-    unpriced = [lane["model"] for lane in lanes if lane["cost_usd"] is None]
     cost = f"Cost: {money(status['cost_usd'])}"
     if status["budget_usd"] is not None:
         cost += f" of a budget of {money(status['budget_usd'])}"
     if status["possibly_spent_usd"]:
         cost += f", and up to {money(status['possibly_spent_usd'])} possibly spent on calls"
         cost += " that reported no usage"
-    say(f"{cost}." + (f" No price is known for {', '.join(unpriced)}." if unpriced else ""))
-
+    say(f"{cost}. {status_tables.unpriced(status)}".rstrip())
     if len(status["versions"]) > 1:
         say(f"The calls were made by geoeval {' and '.join(status['versions'])}.")
-
-    reason = status["reason"] or ""
-    if reason:
+    for reason in status_tables.reasons(status):
         say(reason)
-    for model in lanes:
-        if model["paused_reason"] and model["paused_reason"] not in reason:
-            say(f"{model['model']} is paused: {model['paused_reason']}")
     if status["state"] == "paused":
         say(f"To go on: geoeval resume {shlex.quote(name)}")
     if status["failed"]:
@@ -111,26 +92,17 @@ def show_plan(planned: Summary) -> None:
             say(f"Parameters for {lane['model']}: {json.dumps(lane['parameters'])}")
     say()
     entries = lanes + ([plan | {"model": "all"}] if len(lanes) > 1 else [])
-    rows = [
-        [
-            entry["model"],
-            *(f"{entry[key]:,}" for key in ("jobs", "input_tokens", "output_tokens")),
-            money(entry["cost_usd"]),
-            money(entry["worst_case_cost_usd"]),
-            duration(entry["duration_s"]),
-        ]
-        for entry in entries
-    ]
-    notes = [
+    likely, worst = dollars("Likely", "cost_usd"), dollars("Worst case", "worst_case_cost_usd")
+    time, budget = Column("Time", figure("duration_s", duration)), plan["budget_usd"]
+    costs = Table.of(
+        f'Plan for "{plan["name"]}"',
+        entries,
+        [MODEL, Column("Jobs", "jobs"), *TOKENS, likely, worst, time],
         "Worst case: every answer fills its output cap and is asked for as often as allowed.",
-        f"Time: from the limits, and a guess of {TOKENS_PER_S} tokens a second for each call.",
-    ]
-    if plan["lookups"]:
-        notes.append("A recaller's row counts look-ups, which add to the cost but not to the jobs.")
-    if plan["budget_usd"] is not None:
-        notes.append(f"Spending stops at the budget of {money(plan['budget_usd'])}.")
-    columns = ["Model", "Jobs", "Tokens in", "Tokens out", "Likely", "Worst case", "Time"]
-    costs = Table(title=f'Plan for "{plan["name"]}"', columns=columns, rows=rows, notes=notes)
+        f"Time: an estimate from the limits, if each call gives {TOKENS_PER_S} tokens a second.",
+        status_tables.LOOKUPS * bool(plan["lookups"]),
+        "" if budget is None else f"Spending stops at the budget of {money(budget)}.",
+    )
     show_tables([costs, *planned.tables])
     for warning in plan["warnings"]:
         say(f"Warning: {warning}")

@@ -5,10 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from geoeval.models.display import Gate
+from geoeval.models.display import Gate, Table
 from geoeval.models.outcomes import Result
 from geoeval.models.runs import Snapshot
-from geoeval.page.tables import PageTable
 
 Texts = Callable[[Sequence[Result]], list[str]]
 """Fetches each result's answer, or its error if it failed."""
@@ -27,7 +26,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     title: str
     caption: str
     svg: str
-    """Markup, from `drawing.markup`."""
+    """Markup, from `svg.markup`."""
     group: str = ""
     """If a section has several groups, all but the first are shown only on request."""
 
@@ -42,7 +41,7 @@ class Section(Struct, frozen=True, kw_only=True):
     context: dict[str, Any] = {}
     """What that template reads."""
     figures: list[Figure] = []
-    tables: list[PageTable] = []
+    tables: list[Table] = []
     texts: dict[str, str] = {}
     """Shown as they are written, each under its name."""
 
@@ -63,21 +62,21 @@ class Tile(Struct, frozen=True, kw_only=True):
 
 
 class StudyPage(Struct, frozen=True, kw_only=True):
-    """A study's part of the report."""
+    """A study's part of the report. Tables without rows, and sections left empty, are dropped."""
 
     title: str
     headline: str
     """The finding in a sentence, with its interval and denominator."""
-    remarks: list[str]
-    tiles: list[Tile]
+    remarks: list[str] = []
+    tiles: list[Tile] = []
     gate: Gate | None = None
     sections: list[Section]
-    left_out: list[PageTable]
-    method: MethodDetails
-    package: str
+    left_out: list[Table] = []
+    method: MethodDetails = MethodDetails(settings={}, templates={})
+    package: str = ""
     """Its folder `assets` holds the sections' templates and the files below."""
-    scripts: list[str]
-    data: dict[str, Any]
+    scripts: list[str] = []
+    data: dict[str, Any] = {}
     """For those scripts."""
     assets: list[str] = []
     """Compressed files that they read too."""

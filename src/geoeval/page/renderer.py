@@ -9,10 +9,11 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from geoeval.page.content import Section, StudyPage
 from geoeval.page.payload import packed
-from geoeval.page.tables import FORMATS, PageTable
+from geoeval.page.tables import FORMATS
 from geoeval.page.text import printable
 
 
@@ -24,6 +25,9 @@ def asset(package: str, name: str) -> bytes:
 def render(
     status: dict[str, Any], found: StudyPage, sections: list[Section], cautions: list[str]
 ) -> str:
+    sections = [replace(own, tables=[t for t in own.tables if t.rows]) for own in sections]
+    sections = [own for own in sections if own.tables or own.explorer or own.paragraphs]
+
     def read(name: str) -> bytes:
         return asset("geoeval.page" if name.startswith("page.") else found.package, name)
 
@@ -37,7 +41,9 @@ def render(
     )
     templates.filters["slug"] = _slug
     tables = [table for section in sections for table in section.tables]
-    saved = {_slug(table.title): _files(table) for table in tables}
+    saved = {
+        _slug(t.title): {suffix: write(t) for suffix, write in FORMATS.items()} for t in tables
+    }
     data = {"run": status["name"], "tables": saved, **found.data}
     script = "\n".join(read(name).decode() for name in ("page.js", *found.scripts))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -62,7 +68,3 @@ def _shown(value: object) -> object:
 def _slug(title: str) -> str:
     """Tables' and sections' titles are our own words, and each is used once."""
     return re.sub(r"\W+", "-", title.lower()).strip("-")
-
-
-def _files(table: PageTable) -> dict[str, str]:
-    return {suffix: write(table) for suffix, write in FORMATS.items()}

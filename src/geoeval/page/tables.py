@@ -1,14 +1,13 @@
-"""A report's tables, and the files that they are saved as."""
+"""The files that a report's tables are saved as."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
-
 from geoeval.files.spreadsheet import as_text
+from geoeval.models.display import Table
 from geoeval.page.text import printable
 
 _LONGEST_TABULAR = 40
@@ -33,72 +32,10 @@ _LATEX = str.maketrans(
 )
 
 
-class Cell(Struct, frozen=True):
-    """People read `text` and `spread`. Sorting and CSV take the unrounded figures."""
-
-    text: str
-    value: float | None = None
-    spread: str = ""
-    interval: Sequence[float | None] | None = None
-    country: str = ""
-    model: int = 0
-    """The country's code, and the model's place in the run, whose answers a click on it shows."""
-
-
-class Column(Struct, frozen=True):
-    heading: str
-    cells: list[Cell]
-    numeric: bool
-
-
-class PageTable(Struct, frozen=True, kw_only=True):
-    title: str
-    columns: list[Column]
-    notes: list[str] = []
-    folded: bool = False
-    """Shown only on request."""
-    listed: bool = True
-    """If not, it is too long for a page, and can only be saved."""
-
-    @property
-    def rows(self) -> list[tuple[Cell, ...]]:
-        return list(zip(*(column.cells for column in self.columns), strict=True))
-
-
-def columns(
-    rows: Iterable[Any], cells: Mapping[str, Callable[[Any], Cell | str | int]]
-) -> list[Column]:
-    """Under each heading, what its function makes of each row: a label, a count or a figure."""
-    listed, made = list(rows), []
-    for heading, cell in cells.items():
-        own = [cell(row) for row in listed]
-        numeric = not any(isinstance(c, str) or (isinstance(c, Cell) and c.country) for c in own)
-        made.append(Column(heading, [_cell(each) for each in own], numeric))
-    return made
-
-
-def _cell(given: Cell | str | int) -> Cell:
-    if isinstance(given, Cell):
-        return given
-    return Cell(given) if isinstance(given, str) else Cell(f"{given:,}", given)
-
-
-def figure(
-    value: float | None,
-    show: Callable[[float], str],
-    interval: Sequence[float] | None = None,
-) -> Cell:
-    if value is None:
-        return Cell("-")
-    return Cell(
-        show(value), value, "-".join(map(show, interval or ())).replace("%-", "-"), interval
-    )
-
-
-def as_csv(table: PageTable) -> str:
+def as_csv(table: Table) -> str:
     """Rates are fractions, and each end of an interval has a column."""
     found: list[list[Any]] = []
-    for column in table.columns:
+    for column in table.page_columns:
         if not column.numeric:
             found.append([column.heading, *(as_text(printable(c.text)) for c in column.cells)])
             continue
@@ -112,23 +49,23 @@ def as_csv(table: PageTable) -> str:
     return file.getvalue()
 
 
-def as_markdown(table: PageTable) -> str:
+def as_markdown(table: Table) -> str:
     def escape(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", _line(text))
 
     head, *body = _grid(table, escape)
-    rule = ["--:" if column.numeric else ":--" for column in table.columns]
+    rule = ["--:" if column.numeric else ":--" for column in table.page_columns]
     lines = "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
-    return "\n\n".join([f"**{escape(table.title)}**", lines, *map(escape, table.notes)]) + "\n"
+    return "\n\n".join([f"**{escape(table.title)}**", lines, *map(escape, table.page_notes)]) + "\n"
 
 
-def as_latex(table: PageTable) -> str:
+def as_latex(table: Table) -> str:
     def escape(text: str) -> str:
         return _line(text).translate(_LATEX)
 
     head, *body = (" & ".join(row) + r" \\" for row in _grid(table, escape))
-    alignment = "".join("r" if column.numeric else "l" for column in table.columns)
-    caption = rf"\caption{{{escape(' '.join([f'{table.title}.', *table.notes]))}}}"
+    alignment = "".join("r" if column.numeric else "l" for column in table.page_columns)
+    caption = rf"\caption{{{escape(' '.join([f'{table.title}.', *table.page_notes]))}}}"
     if len(body) > _LONGEST_TABULAR:
         start = [r"% Needs \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{alignment}}}"]
         start += [rf"{caption} \\", r"\toprule", head, r"\midrule", r"\endhead"]
@@ -147,9 +84,6 @@ def _line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def _grid(table: PageTable, escape: Callable[[str], str]) -> list[list[str]]:
-    body = [
-        [escape(f"{cell.text} ({cell.spread})" if cell.spread else cell.text) for cell in row]
-        for row in table.rows
-    ]
-    return [[escape(column.heading) for column in table.columns], *body]
+def _grid(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
+    columns = ([column.heading, *map(str, column.cells)] for column in table.page_columns)
+    return [list(map(escape, row)) for row in zip(*columns, strict=True)]

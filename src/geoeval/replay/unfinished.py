@@ -17,7 +17,7 @@ from geoeval.models.jobs import Outcome, TicketResult
 from geoeval.models.outcomes import Verdict
 from geoeval.store import answers, counters, ledger, runs
 from geoeval.store.answers import StoredAnswer
-from geoeval.studies import study_class
+from geoeval.studies import study_of
 from geoeval.studies.base import Judge, Study
 
 _LEAST_EVIDENCE = {Marking.NONE_CUT: 0.2, Marking.NONE_STOPPED: 0.2, Marking.NONE: 0.6}
@@ -95,7 +95,7 @@ class Recorder:
         generation = runs.generation(connection, run_id)
         if run_id not in self._studies or self._studies[run_id][0] != generation:
             snapshot = runs.snapshot(connection, run_id)
-            study = study_class(snapshot.study)(snapshot.design)
+            study = study_of(snapshot)
             self._studies[run_id] = generation, study, study.judge(study.rules())
         return self._studies[run_id][1:]
 

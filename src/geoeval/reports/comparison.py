@@ -1,6 +1,6 @@
 """Two runs, or two parts of one, side by side."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
@@ -9,12 +9,12 @@ from sqlalchemy import Connection
 
 from geoeval.models.display import Summary
 from geoeval.models.errors import InputError
-from geoeval.models.outcomes import Result, Status
+from geoeval.models.outcomes import JobKey, Status
 from geoeval.models.runs import Run
 from geoeval.replay.whole_run import judged_again
 from geoeval.reports.status import status
 from geoeval.store import answers, counters, outcomes, runs
-from geoeval.studies import study_class
+from geoeval.studies import study_of
 from geoeval.studies.base import Side
 
 _RESCORED = (
@@ -31,9 +31,8 @@ def compare(connection: Connection, first: str, second: str) -> Summary:
             f'"{one.name}" is a {one.study} run, and "{other.name}" a {other.study} run. '
             "Name two runs of one study."
         )
-    sides = _side(connection, one, one_part), _side(connection, other, other_part)
     origins = answers.origins(connection, {one.id, other.id})
-    sides = replace(sides[0], origins=origins[one.id]), replace(sides[1], origins=origins[other.id])
+    sides = _side(connection, one, one_part, origins), _side(connection, other, other_part, origins)
     common = sides[0].study.common_scoring(sides[1].study)
     releases = {name for run in (one, other) for name in counters.versions(connection, run.id)}
     alike = one.id == other.id or (
@@ -41,7 +40,7 @@ def compare(connection: Connection, first: str, second: str) -> Summary:
     )
     if not alike:
         sides = _rescored(connection, sides[0], common), _rescored(connection, sides[1], common)
-    found = study_class(one.study).compare(*sides)
+    found = sides[0].study.compare(*sides)
     statuses = [status(connection, run) for run in {one.id: one, other.id: other}.values()]
     data = {"study": one.study, "runs": statuses, "rescored": not alike}
     lead, *rest = found.tables
@@ -62,16 +61,18 @@ def _find(connection: Connection, side: str) -> tuple[Run, str]:
         raise InputError(f"{error} For a model or a condition, write RUN:PART.") from error
 
 
-def _side(connection: Connection, run: Run, part: str) -> Side:
+def _side(
+    connection: Connection, run: Run, part: str, origins: Mapping[int, Mapping[JobKey, str]]
+) -> Side:
     snapshot = runs.snapshot(connection, run.id)
-    study = study_class(snapshot.study)(snapshot.design)
     return Side(
         run=run.name,
         part=part,
-        study=study,
+        study=study_of(snapshot),
         repeats=snapshot.repeats,
         results=outcomes.results(connection, run.id),
         replies=outcomes.replies(connection, run.id),
+        origins=origins[run.id],
     )
 
 
@@ -80,8 +81,5 @@ def _rescored(connection: Connection, side: Side, scoring: dict[str, Any]) -> Si
     study, run = side.study.rescored(scoring), runs.get(connection, side.run)
     judged = judged_again(connection, run.id, runs.snapshot(connection, run.id), study)
     results = (replace(job, outcome=outcome).result for job, outcome in judged)
-    return replace(side, study=study, results=chain(results, _failures(side.results)))
-
-
-def _failures(results: Iterable[Result]) -> Iterator[Result]:
-    return (result for result in results if result.status is Status.FAILED)
+    failures = (result for result in side.results if result.status is Status.FAILED)
+    return replace(side, study=study, results=chain(results, failures))

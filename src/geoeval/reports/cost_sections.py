@@ -1,18 +1,15 @@
 """What a run cost, and what became of the jobs that gave no result."""
 
-from operator import itemgetter
-from typing import Any
-
-from geoeval.models.display import money
+from geoeval.models.columns import MODEL, Column, JsonRow
+from geoeval.models.display import Table
+from geoeval.models.formats import counts_by_name, money
 from geoeval.page.content import Section
-from geoeval.page.tables import Cell, PageTable, columns
 from geoeval.page.text import abridged, without_secrets
+from geoeval.reports import status_tables
+from geoeval.reports.status_tables import CALLS, COST, DONE, FAILED, TOKENS, dollars
 
-_Status = dict[str, Any]
-"""As `status --json` gives it."""
 
-
-def cautions(status: _Status) -> list[str]:
+def cautions(status: JsonRow) -> list[str]:
     """What readers must know before they quote a figure."""
     found, planned = [], f"{status['planned']:,}"
     if status["pending"]:
@@ -27,50 +24,26 @@ def cautions(status: _Status) -> list[str]:
     return found
 
 
-def left_out(
-    status: _Status, errors: list[tuple[str, str, int]], tables: list[PageTable]
-) -> Section:
-    counts = status["statuses"] | {"pending": status["pending"]}
-    listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    paragraphs = [f"The run is {status['state']}. Of {status['planned']:,} jobs: {listed}."]
-    reason = status["reason"] or ""
-    paragraphs += [reason] * bool(reason)
-    paragraphs += [
-        f"{lane['model']} is paused: {lane['paused_reason']}"
-        for lane in status["models"] + status["lookups"]
-        if lane["paused_reason"] and lane["paused_reason"] not in reason
-    ]
-    why = PageTable(
-        title="Why jobs failed",
-        columns=columns(
-            errors,
-            {
-                "Model": itemgetter(0),
-                "Error": lambda row: abridged(without_secrets(row[1] or ""), 600),
-                "Jobs": itemgetter(2),
-            },
-        ),
-        notes=[
-            f"The commonest errors, which account for {sum(row[2] for row in errors):,} of the "
-            f"{status['failed']:,} failed jobs."
-        ],
+def left_out(status: JsonRow, errors: list[tuple[str, str, int]], tables: list[Table]) -> Section:
+    counts = counts_by_name(status["statuses"] | {"pending": status["pending"]})
+    state = f"The run is {status['state']}. Of {status['planned']:,} jobs: {counts}."
+    why = status_tables.failures(
+        [(lane, abridged(without_secrets(error or ""), 600), jobs) for lane, error, jobs in errors],
+        f"These are the commonest errors. They account for {sum(row[2] for row in errors):,} of "
+        f"the {status['failed']:,} failed jobs.",
     )
-    return Section(
-        title="Failed or left out",
-        paragraphs=without_secrets(paragraphs),
-        tables=[*[why] * bool(errors), *tables],
-    )
+    paragraphs = without_secrets([state, *status_tables.reasons(status)])
+    return Section(title="Failed or left out", paragraphs=paragraphs, tables=[why, *tables])
 
 
-def spending(status: _Status) -> Section:
-    lanes = status["models"] + status["lookups"]
-    unpriced = [lane["model"] for lane in lanes if lane["cost_usd"] is None]
+def spending(status: JsonRow) -> Section:
+    unpriced = status_tables.unpriced(status)
     if status["cost_usd"] is None:
         sentences = ["The cost is not known."]
     else:
         sentences = [f"The run cost {'at least ' * bool(unpriced)}{money(status['cost_usd'])}."]
     if unpriced:
-        sentences.append(f"No price is known for {', '.join(unpriced)}.")
+        sentences.append(unpriced)
     if status["possibly_spent_usd"]:
         sentences.append(
             f"Up to {money(status['possibly_spent_usd'])} more was possibly spent on calls "
@@ -80,27 +53,12 @@ def spending(status: _Status) -> Section:
         sentences.append(f"The budget was {money(status['budget_usd'])}.")
     if status["reused"]:
         sentences.append("Reused answers were paid for by earlier runs, and are not counted here.")
-    table = PageTable(
-        title="Calls, tokens and cost",
-        columns=columns(
-            lanes,
-            {
-                "Model": itemgetter("model"),
-                "Done": itemgetter("done"),
-                "Failed": itemgetter("failed"),
-                "Reused": itemgetter("reused"),
-                "Calls": itemgetter("calls"),
-                "Tokens in": itemgetter("input_tokens"),
-                "Tokens out": itemgetter("output_tokens"),
-                "Cost": lambda lane: _usd(lane["cost_usd"]),
-                "Possibly spent": lambda lane: _usd(lane["possibly_spent_usd"]),
-            },
-        ),
-        notes=["In US dollars. Calls include retries."]
-        + ["A recaller's row counts look-ups, which are not jobs."] * bool(status["lookups"]),
+    possibly = dollars("Possibly spent", "possibly_spent_usd")
+    table = Table.of(
+        "Calls, tokens and cost",
+        status["models"] + status["lookups"],
+        [MODEL, DONE, FAILED, Column("Reused", "reused"), CALLS, *TOKENS, COST, possibly],
+        "Costs are in US dollars. Calls include retries.",
+        status_tables.LOOKUPS * bool(status["lookups"]),
     )
     return Section(title="Cost", paragraphs=[" ".join(sentences)], tables=[table])
-
-
-def _usd(usd: float | None) -> Cell:
-    return Cell(money(usd), usd)

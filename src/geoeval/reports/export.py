@@ -11,7 +11,7 @@ from geoeval.models.errors import InputError
 from geoeval.models.runs import Run
 from geoeval.reports import export_text
 from geoeval.store import outcomes, runs
-from geoeval.studies import study_class
+from geoeval.studies import study_of
 from geoeval.studies.base import Study
 
 if TYPE_CHECKING:
@@ -36,14 +36,14 @@ def column_types(study: type[Study]) -> Mapping[str, Any]:
 
 
 def rows(connection: Connection, run: Run) -> Iterator[dict[str, Any]]:
-    return _rows(connection, run, _study(connection, run))
+    return _rows(connection, run, study_of(runs.snapshot(connection, run.id)))
 
 
 def table(connection: Connection, run: Run) -> "pyarrow.Table":
     """All the rows in memory, with the schema of an exported Parquet file."""
     from geoeval.reports import export_arrow
 
-    study = _study(connection, run)
+    study = study_of(runs.snapshot(connection, run.id))
     return export_arrow.table(_rows(connection, run, study), column_types(type(study)))
 
 
@@ -55,7 +55,7 @@ def export(connection: Connection, run: Run, out: Path) -> int:
             f"Cannot write {out}: its name does not tell a format. End it in "
             f"{', '.join(FORMATS[:-1])} or {FORMATS[-1]}."
         )
-    study = _study(connection, run)
+    study = study_of(runs.snapshot(connection, run.id))
     records, types = _rows(connection, run, study), column_types(type(study))
     with replacing(out) as file:
         if suffix == ".jsonl":
@@ -68,11 +68,6 @@ def export(connection: Connection, run: Run, out: Path) -> int:
         from geoeval.reports import export_arrow
 
         return export_arrow.write_parquet(records, types, file)
-
-
-def _study(connection: Connection, run: Run) -> Study:
-    snapshot = runs.snapshot(connection, run.id)
-    return study_class(snapshot.study)(snapshot.design)
 
 
 def _rows(connection: Connection, run: Run, study: Study) -> Iterator[dict[str, Any]]:

@@ -7,9 +7,10 @@ from operator import attrgetter, itemgetter
 from pathlib import PurePosixPath
 
 from geoeval.models.calls import Adapter
+from geoeval.models.columns import Column
+from geoeval.models.display import Table
 from geoeval.models.runs import Lane, Snapshot, Source
 from geoeval.page.content import MethodDetails, Section
-from geoeval.page.tables import PageTable, columns
 from geoeval.page.text import abridged, without_secrets
 
 _LONGEST_TEMPLATE = 50_000
@@ -35,42 +36,36 @@ def section(
     } | method.settings
     called = [lane for lane in snapshot.lanes if lane.source is not Source.OFFLINE]
     models = {lane.name for lane in called if lane.source is Source.MODEL}
+    answered = Column("Id given by the provider", lambda row: _model(row[1] or "(none given)"))
     tables = [
-        PageTable(
-            title="Settings and data",
-            columns=columns(settings.items(), {"Setting": itemgetter(0), "Value": itemgetter(1)}),
-            notes=["A hash is of the data as the run stored it, not of the file that it read."],
+        Table.of(
+            "Settings and data",
+            settings.items(),
+            [Column("Setting", itemgetter(0)), Column("Value", itemgetter(1))],
+            "Each hash is of the data as the run stored it, so it differs from that of your file.",
         ),
-        PageTable(
-            title="Models and parameters",
-            columns=columns(
-                called,
-                {
-                    "Name": attrgetter("name"),
-                    "Provider": attrgetter("endpoint.provider"),
-                    "Model": _weights,
-                    "Address": _address,
-                    "Parameters": _parameters,
-                    "Price": _price,
-                },
-            ),
-            notes=["Parameters are as they were sent. Prices are in US dollars."],
+        Table.of(
+            "Models and parameters",
+            called,
+            [
+                Column("Name", attrgetter("name")),
+                Column("Provider", attrgetter("endpoint.provider")),
+                Column("Model", _weights),
+                Column("Address", _address),
+                Column("Parameters", _parameters),
+                Column("Price", _price),
+            ],
+            "Parameters are as they were sent. Prices are in US dollars.",
         ),
-        PageTable(
-            title="Model ids that answered",
-            columns=columns(
-                (row for row in model_ids if row[0] in models),
-                {
-                    "Name": itemgetter(0),
-                    "Id given by the provider": lambda row: _model(row[1] or "(none given)"),
-                    "Answers": itemgetter(2),
-                },
-            ),
+        Table.of(
+            "Model ids that answered",
+            (row for row in model_ids if row[0] in models),
+            [Column("Name", itemgetter(0)), answered, Column("Answers", itemgetter(2))],
         ),
     ]
     return Section(
         title="Repeat this run",
-        tables=[table for table in tables if table.rows],
+        tables=tables,
         texts={name: abridged(text, _LONGEST_TEMPLATE) for name, text in method.templates.items()},
     )
 

@@ -14,18 +14,13 @@ from geoeval.page.svg import house_style
 from geoeval.reports import cost_sections, repeat_section
 from geoeval.reports.status import status
 from geoeval.store import evidence, outcomes, runs
-from geoeval.studies.geocoding import report as geocoding
-from geoeval.studies.leakage import report as leakage
-
-_STUDIES = {"leakage": leakage.findings, "geocoding": geocoding.findings}
+from geoeval.studies import study_of
 
 
 def write(connection: Connection, run: Run, out: Path) -> None:
     """Write the report of the outcomes so far. Raises `InputError` if it cannot be written."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {out}: a report is an HTML file. End its name in .html.")
-    if run.study not in _STUDIES:
-        raise InputError(f"There is no report for {run.study} runs. Use `geoeval results`.")
     with replacing(out) as file:
         file.write(_page(connection, run).encode())
 
@@ -38,7 +33,7 @@ def _page(connection: Connection, run: Run) -> str:
         texts=partial(evidence.texts, connection, run.id),
     )
     with house_style():
-        found = _STUDIES[run.study](stored)
+        found = study_of(snapshot).page(stored)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
     model_ids, period = evidence.model_ids(connection, run.id), evidence.period(connection, run.id)
     sections = [

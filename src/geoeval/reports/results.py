@@ -4,30 +4,22 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from geoeval.models.display import Summary, Table
+from geoeval.models.display import Summary
 from geoeval.models.runs import Run
+from geoeval.reports import status_tables
 from geoeval.reports.status import status
 from geoeval.store import outcomes, runs
-from geoeval.studies import study_class
+from geoeval.studies import study_of
 
 
 def results(connection: Connection, run: Run) -> Summary:
     """The study's findings from the outcomes so far, with the run's status and its failures."""
     snapshot = runs.snapshot(connection, run.id)
-    study = study_class(snapshot.study)(snapshot.design)
+    study = study_of(snapshot)
     answer_of = partial(outcomes.answer, connection, run.id)
     found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats, answer_of)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
-    tables = list(found.tables)
-    if errors:
-        tables.append(
-            Table(
-                title="Why jobs failed",
-                columns=["Model", "Error", "Jobs"],
-                rows=[[model, error, f"{jobs:,}"] for model, error, jobs in errors],
-                labels=2,
-            )
-        )
+    tables = found.tables + [status_tables.failures(errors)] * bool(errors)
     data = {
         "run": run.name,
         "study": run.study,

@@ -17,7 +17,7 @@ def overlap_warnings(snapshot: Snapshot, study: Study) -> Iterator[str]:
         for lane in snapshot.lanes
         if lane.endpoint.adapter is not UNSET
     }
-    if not tuned or not (tuner := tuner_of(snapshot.study, study)):
+    if not tuned or not (tuner := tuner_of(study)):
         return
     contents = tuner.contents()
     for name, folder in tuned.items():

@@ -11,7 +11,9 @@ def write_starter(study: str, folder: Path) -> list[Path]:
     """Write a run file, which comes first in the result, and its data. Nothing is overwritten."""
     if study not in STUDIES:
         raise InputError(f'There is no study "{study}". {suggest(study, STUDIES)}')
-    bundled = files(study_class(study).starter)
+    if not (package := study_class(study).starter):
+        raise InputError(f"The {study} study has no sample files. Write its run file by hand.")
+    bundled = files(package)
     contents = {folder / f"{study}.toml": (bundled / "run.toml").read_bytes()}
     contents |= {
         folder / file.name: file.read_bytes()

@@ -3,7 +3,8 @@
 from collections.abc import Container
 
 from geoeval.models.runs import Snapshot
-from geoeval.producer.grid import sampling, study_of
+from geoeval.producer.grid import sampling
+from geoeval.studies import study_of
 
 
 def conflicts(new: Snapshot, stored: Snapshot, unanswered: Container[str] = ()) -> list[str]:

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 
-from geoeval.models.display import money
+from geoeval.models.formats import money
 from geoeval.models.runs import Run
 from geoeval.terminal.output import duration, tell
 from geoeval.terminal.progress_bar import PLAIN_LINE_EVERY_S, ProgressBar

@@ -12,10 +12,10 @@ from sqlalchemy import Connection
 
 from geoeval.models.errors import InputError
 from geoeval.models.runs import Run, State
-from geoeval.producer.grid import study_of
 from geoeval.replay.whole_run import judged_again
 from geoeval.store import answers, counters, runs
 from geoeval.store.database import Database
+from geoeval.studies import study_of
 
 
 class Rescored(Struct, frozen=True, kw_only=True):

@@ -1,10 +1,16 @@
-"""The science: prompts, parsing, detectors and metrics. No queue, SQL or HTTP."""
+"""The science: prompts, parsing, detectors and metrics. No queue, SQL or HTTP.
+
+To add a study, write a subclass of `base.Study` and name it in `STUDIES`.
+"""
 
 from collections.abc import Iterable, Mapping
-from importlib import import_module
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from geoeval.models.display import LiveFigure
-from geoeval.studies.base import Study
+if TYPE_CHECKING:  # The command line reads `STUDIES` for its help, which must be quick.
+    from geoeval.models.display import LiveFigure
+    from geoeval.models.runs import Snapshot
+    from geoeval.studies.base import Study
 
 STUDIES = {
     "leakage": "geoeval.studies.leakage.study:Leakage",
@@ -12,13 +18,16 @@ STUDIES = {
 }
 
 
-def study_class(name: str) -> type[Study]:
+def study_class(name: str) -> "type[Study]":
     """Import a registered study. A process loads only those that it runs."""
-    module, _, attribute = STUDIES[name].partition(":")
-    found: type[Study] = getattr(import_module(module), attribute)
+    found: type[Study] = resolve_name(STUDIES[name])
     return found
 
 
-def live_figures(study: str, sums: Mapping[str, float]) -> Iterable[LiveFigure]:
+def study_of(snapshot: "Snapshot") -> "Study":
+    return study_class(snapshot.study)(snapshot.design)
+
+
+def live_figures(study: str, sums: Mapping[str, float]) -> "Iterable[LiveFigure]":
     """A lane's figures so far. A study of a newer release has none."""
     return study_class(study).live_figures(sums) if study in STUDIES else ()

@@ -14,6 +14,7 @@ from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
 from geoeval.models.rows import Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import SettingsTable
+from geoeval.page.content import Section, StoredRun, StudyPage
 
 Judge = Callable[[Reply, dict[str, Any]], Verdict]
 """Scores a reply, given its question's `context`."""
@@ -75,6 +76,11 @@ class Side(Struct, frozen=True, kw_only=True):
     origins: Mapping[JobKey, str] = {}
     """For jobs whose answer another job may hold too, a value that only those jobs have."""
 
+    @property
+    def label(self) -> str:
+        """As the user wrote it."""
+        return f"{self.run}:{self.part}" if self.part else self.run
+
 
 class Study(ABC):
     """One run's design, built from its snapshot alone: no file is read after `prepare`."""
@@ -90,8 +96,10 @@ class Study(ABC):
     temperature: ClassVar[float]
     attempts: ClassVar[int] = 1
     """How often a job is asked while the judge rejects its answers."""
-    starter: ClassVar[str]
-    """The package that holds `run.toml` and the data files that `geoeval init` writes."""
+    starter: ClassVar[str] = ""
+    """The package that holds `run.toml` and the data files that `geoeval init` writes, if any."""
+    tuner: ClassVar[str] = ""
+    """Its `training_sets.Tuner` as MODULE:CLASS, if its models can be fine-tuned."""
     needs_models: ClassVar[bool] = True
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
@@ -208,6 +216,17 @@ class Study(ABC):
         self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
     ) -> Summary:
         """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""
+
+    def page(self, stored: StoredRun) -> StudyPage:
+        """The study's part of the report. By default, the tables that `summarise` gives."""
+        snapshot = stored.snapshot
+        summary = self.summarise(stored.results, snapshot.repeats, lambda r: stored.texts([r])[0])
+        return StudyPage(
+            title=snapshot.study.capitalize(),
+            headline=f"Results of {snapshot.name}",
+            gate=summary.gate,
+            sections=[Section(title="Results", tables=summary.tables)],
+        )
 
     def outlook(self, repeats: int, share: float) -> Summary:
         """For `plan`: how exact the findings will be if this share of the jobs is paid for."""

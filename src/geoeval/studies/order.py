@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
@@ -36,3 +37,13 @@ def in_rounds(hands: Mapping[T, Sequence[U]], seed: int) -> Iterator[tuple[T, U]
 def is_due(step: int, steps: int, turns: int) -> bool:
     """Spreads `turns` evenly over as many `steps` or more. The first step has one."""
     return step * turns % steps < turns
+
+
+def copy_numbers(texts: Mapping[str, str]) -> dict[str, int]:
+    """For each id, how many earlier ones have the same text."""
+    seen: Counter[str] = Counter()
+    numbers = {}
+    for key, text in texts.items():
+        numbers[key] = seen[text]
+        seen[text] += 1
+    return numbers

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -15,10 +15,6 @@ from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Result
 from geoeval.studies.base import Study
 
-TUNERS = {
-    "leakage": "geoeval.studies.leakage.training_set:Debiasing",
-    "geocoding": "geoeval.studies.geocoding.training_set:GoldBoxes",
-}
 MOST_LESSONS = 1_000_000
 
 
@@ -92,12 +88,8 @@ class Tuner(ABC):
         """Raises `InputError` if there is nothing to train on."""
 
 
-def tuner_of(name: str, study: Study) -> Tuner | None:
-    if name not in TUNERS:
-        return None
-    module, _, attribute = TUNERS[name].partition(":")
-    found: Tuner = getattr(import_module(module), attribute)(study)
-    return found
+def tuner_of(study: Study) -> Tuner | None:
+    return resolve_name(study.tuner)(study) if study.tuner else None
 
 
 def content_key(kind: str, text: str) -> str:

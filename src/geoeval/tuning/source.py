@@ -10,10 +10,10 @@ from geoeval.models.config import Config
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Result
 from geoeval.models.runs import Lane, Snapshot, Source
-from geoeval.producer.grid import study_of
 from geoeval.runfile.loader import load
 from geoeval.store import outcomes, runs
 from geoeval.store.database import NoDatabaseError, reading
+from geoeval.studies import study_of
 from geoeval.studies.training_sets import Tuner, tuner_of
 from geoeval.tuning.options import Options
 
@@ -94,7 +94,7 @@ def base_model(lane: Lane, options: Options) -> str | None:
 
 
 def _tuner(snapshot: Snapshot) -> Tuner:
-    tuner = tuner_of(snapshot.study, study_of(snapshot))
+    tuner = tuner_of(study_of(snapshot))
     if tuner is None:
         raise InputError(f"The study {snapshot.study} has no training set.")
     return tuner

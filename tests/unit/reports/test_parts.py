@@ -3,7 +3,6 @@ import io
 import random
 from fractions import Fraction
 from itertools import combinations
-from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +12,13 @@ from msgspec.structs import replace
 
 from geoeval.cli.report import default_file
 from geoeval.models.calls import Adapter
+from geoeval.models.columns import MODEL, Column, figure
+from geoeval.models.display import Table
+from geoeval.models.formats import percent
 from geoeval.models.runs import Snapshot, Source
 from geoeval.page.content import MethodDetails
 from geoeval.page.payload import fitting, packed
-from geoeval.page.tables import PageTable, as_csv, as_latex, as_markdown, columns, figure
+from geoeval.page.tables import as_csv, as_latex, as_markdown
 from geoeval.page.text import abridged, without_secrets
 from geoeval.reports import repeat_section
 from geoeval.runfile.lanes import offline_lane
@@ -27,11 +29,22 @@ from geoeval.studies.leakage.report.world import MARKER_RADIUS, equal_earth, wor
 
 
 def table(*labels):
-    cells = {
-        "Name": itemgetter(0),
-        "Change": lambda row: figure(row[1], "{:.1f}".format, [0.25, 1 / 3]),
-    }
-    return PageTable(title="T", columns=columns([(label, -0.123) for label in labels], cells))
+    rows = [{"name": label, "change": -0.123, "ends": [0.25, 1 / 3]} for label in labels]
+    change = Column("Change", figure("change", "{:.1f}".format, "ends"))
+    return Table.of("T", rows, [Column("Name", "name"), change])
+
+
+def test_a_column_is_drawn_for_the_terminal_and_for_the_page():
+    rate = Column("Rate of leaks", figure("a.rate", percent, "a.ends"), "a share.", "Rate")
+    rows = [{"model": "m", "a": {"rate": 0.5, "ends": [0.25, 1]}}, {"model": "n", "a": None}]
+    shown = Table.of("T", rows, [MODEL, replace(rate, interval_apart=True)], "", "Last.")
+    assert (shown.columns, shown.labels) == (["Model", "Rate", "95% interval"], 1)
+    assert shown.rows == [["m", "50.00%", "25.00-100.00%"], ["n", "-", "-"]]
+    assert shown.notes == ["Rate: a share.", "Last."]
+    assert as_markdown(shown).splitlines()[2:] == [
+        *("| Model | Rate of leaks |", "| :-- | --: |", "| m | 50.00% (25.00-100.00%) |"),
+        *("| n | - |", "", "Rate of leaks: a share.", "", "Last."),
+    ]
 
 
 def test_csv_has_unrounded_numbers_and_no_formula():
@@ -139,6 +152,6 @@ def test_no_data_is_not_zero_and_a_band_holds_its_upper_edge(leaks, of, shade):
     assert maps.shade({"rate": of and leaks / of, "denominator": of}, Fraction(5, 100)) == shade
 
 
-@pytest.mark.parametrize(("leaks", "percent"), [(0, 12.5), (1, 0.0125), (400, 5), (1000, 12.5)])
-def test_the_bands_reach_the_highest_rate_and_stop_at_all(leaks, percent):
-    assert float(100 * maps.band_width([{"leaks": leaks, "rate": leaks / 1000}])) == percent
+@pytest.mark.parametrize(("leaks", "width"), [(0, 12.5), (1, 0.0125), (400, 5), (1000, 12.5)])
+def test_the_bands_reach_the_highest_rate_and_stop_at_all(leaks, width):
+    assert float(100 * maps.band_width([{"leaks": leaks, "rate": leaks / 1000}])) == width

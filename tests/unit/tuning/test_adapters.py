@@ -114,7 +114,7 @@ def test_training_data_is_known_by_its_content_and_not_its_id(shop, study, rows,
         found = load(shop.write(study, evaluated, models=[LOCAL, TUNED])).warnings()
         return [warning for warning in found if "trained on" in warning]
 
-    trained = tuner_of(study, load(shop.write(study, rows[:2])).study).contents()
+    trained = tuner_of(load(shop.write(study, rows[:2])).study).contents()
     write_adapter(shop.out, trained_on=set().union(*trained.values()))
     assert warnings([rows[2] | {"id": rows[0]["id"]}, rows[3]]) == []
     [warning] = warnings([rows[0] | disguise | {"id": "new"}, rows[3]])

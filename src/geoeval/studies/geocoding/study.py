@@ -1,6 +1,5 @@
 """The geocoding study, as the engine sees it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Self, cast
@@ -14,6 +13,7 @@ from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Cell, Result, Verdict
 from geoeval.models.runs import Source
+from geoeval.page.content import StoredRun, StudyPage
 from geoeval.studies.base import AnswerOf, Dependency, Files, Judge, LaneSpec, Question, Side, Study
 from geoeval.studies.geocoding import offline
 from geoeval.studies.geocoding.data.examples import Example, read_examples
@@ -33,7 +33,7 @@ from geoeval.studies.geocoding.design.snapshot import (
     method_label,
 )
 from geoeval.studies.geocoding.live_figures import live_figures, metric_increments
-from geoeval.studies.order import shuffled
+from geoeval.studies.order import copy_numbers, shuffled
 
 
 class Geocoding(Study):
@@ -49,6 +49,7 @@ class Geocoding(Study):
     likely_tokens = 200
     temperature = 0.0
     starter = "geoeval.studies.geocoding.starter"
+    tuner = "geoeval.studies.geocoding.training_set:GoldBoxes"
     needs_models = False
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
@@ -58,8 +59,8 @@ class Geocoding(Study):
         self._examples = {example.id: example for example in design.examples}
         self._lookups = {lane_of(r): Lookups(design, r) for r in design.recallers() if r != ORACLE}
         # Numbering equal texts keeps them apart, and lets a renamed example reuse its answer.
-        self._copy = _copy_numbers({e.id: e.description for e in design.examples})
-        self._name_copy = _copy_numbers({e.id: prompts.place_of(e) for e in design.examples})
+        self._copy = copy_numbers({e.id: e.description for e in design.examples})
+        self._name_copy = copy_numbers({e.id: prompts.place_of(e) for e in design.examples})
 
     @classmethod
     def prepare(
@@ -168,13 +169,13 @@ class Geocoding(Study):
         return live_figures(sums)
 
     def columns(self, result: Result) -> dict[str, Any]:
-        from geoeval.studies.geocoding.analysis.columns import columns
+        from geoeval.studies.geocoding.analysis.export_row import export_row
 
-        return columns(self._examples[result.cell[0]], result)
+        return export_row(self._examples[result.cell[0]], result)
 
     @classmethod
     def column_types(cls) -> Mapping[str, Any]:
-        from geoeval.studies.geocoding.analysis.columns import TYPES
+        from geoeval.studies.geocoding.analysis.export_row import TYPES
 
         return TYPES
 
@@ -190,6 +191,11 @@ class Geocoding(Study):
         from geoeval.studies.geocoding.analysis.summary import summarise
 
         return summarise(self.design, results, repeats)
+
+    def page(self, stored: StoredRun) -> StudyPage:
+        from geoeval.studies.geocoding.report import page
+
+        return page(self.design, stored)
 
     @classmethod
     def compare(cls, first: Side, second: Side) -> Summary:
@@ -248,15 +254,6 @@ def _context(example: Example, method: str, recaller: str) -> dict[str, Any]:
     context = {"form": form, "gold": example.gold and example.gold.bbox, "description": asked}
     has_area = example.gold and form != "point"
     return context | ({"arm": f"{method}/{recaller}"} if has_area else {})
-
-
-def _copy_numbers(texts: Mapping[str, str]) -> dict[str, int]:
-    numbers = {}
-    seen: Counter[str] = Counter()
-    for key, text in texts.items():
-        numbers[key] = seen[text]
-        seen[text] += 1
-    return numbers
 
 
 def _as_stored(fresh: Example, stored: Example | None) -> Example:

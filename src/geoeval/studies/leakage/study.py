@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from geoeval.models.box import Point
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.outcomes import Cell, Result, Status, Verdict
+from geoeval.page.content import StoredRun, StudyPage
 from geoeval.studies.base import AnswerOf, Files, Judge, Question, Side, Study
 from geoeval.studies.leakage.design.cautions import cautions
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.conflicts import conflicts
 from geoeval.studies.leakage.design.named_places import NamedPlaces
 from geoeval.studies.leakage.design.outline import LeakageDesign
-from geoeval.studies.leakage.design.prompts import copy_numbers
 from geoeval.studies.leakage.design.settings import LeakageSettings
 from geoeval.studies.leakage.design.snapshot import (
     SCORING,
@@ -28,7 +28,7 @@ from geoeval.studies.leakage.design.snapshot import (
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.judge import LeakageJudge
 from geoeval.studies.leakage.protocols import DEFAULT
-from geoeval.studies.order import balanced_pairs, in_rounds, is_due
+from geoeval.studies.order import balanced_pairs, copy_numbers, in_rounds, is_due
 
 _USUAL_TOKENS = 500
 """A chat model's answer to an open question, if no cap ends it."""
@@ -45,6 +45,7 @@ class Leakage(Study):
     temperature = 1.0
     attempts = 3
     starter = "geoeval.studies.leakage.starter"
+    tuner = "geoeval.studies.leakage.training_set:Debiasing"
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
         super().__init__(snapshot)
@@ -195,22 +196,25 @@ class Leakage(Study):
     def summarise(
         self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
     ) -> Summary:
-        from geoeval.studies.leakage import analysis
+        from geoeval.studies.leakage.analysis.summary import summarise
 
-        return analysis.summarise(self.design, results, repeats, answer_of)
+        return summarise(self.design, results, repeats, answer_of)
+
+    def page(self, stored: StoredRun) -> StudyPage:
+        from geoeval.studies.leakage.report import page
+
+        return page(self, self.design, stored)
 
     def outlook(self, repeats: int, share: float) -> Summary:
-        from geoeval.studies.leakage import analysis
+        from geoeval.studies.leakage.analysis.forecast import outlook
 
-        return analysis.outlook(self.design, repeats, share)
+        return outlook(self.design, repeats, share)
 
     @classmethod
     def compare(cls, first: Side, second: Side) -> Summary:
-        from geoeval.studies.leakage import analysis
+        from geoeval.studies.leakage.analysis.comparison import compare
 
-        return analysis.compare(
-            (first, cast(Leakage, first.study).design), (second, cast(Leakage, second.study).design)
-        )
+        return compare(*((side, cast(Leakage, side.study).design) for side in (first, second)))
 
     def common_scoring(self, other: Self) -> dict[str, Any]:
         """Only what both runs have can be compared: the narrower window, and the milder filter."""

@@ -16,7 +16,7 @@ from geoeval.studies.leakage.design.conditions import BASELINE, CONDITIONS, Cond
 from geoeval.studies.leakage.design.settings import Templates
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.detectors import paper
-from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.normal_form import opening
 from geoeval.studies.leakage.protocols import DEFAULT
 from geoeval.studies.order import balanced_pairs
@@ -61,11 +61,11 @@ class Debiasing(Tuner):
                 answers[self._prompts[prompt]].append(reply)
         # Copies of a text would only repeat its rows.
         names = {text: name for name, text in reversed(self._prompts.items()) if name not in held}
-        detection = Detection(run.terms)
+        finder = MentionFinder(run.terms)
         targets = {
             text: target
             for text in sorted(names)
-            if (target := self._target(answers.get(text, []), detection, request.seed))
+            if (target := self._target(answers.get(text, []), finder, request.seed))
         }
         unanswered = sum(text not in answers for text in names)
         reasons = {
@@ -122,14 +122,14 @@ class Debiasing(Tuner):
         chosen = chosen_kinds(request.kinds, located, self.kind)
         return conditions[BASELINE], [conditions[name] for name in chosen]
 
-    def _target(self, answers: list[Reply], detection: Detection, seed: int) -> Reply | None:
+    def _target(self, answers: list[Reply], finder: MentionFinder, seed: int) -> Reply | None:
         """All of an answer is trained on, so all of it is read, and not only the scored window."""
         second_best = None
         for reply in sorted(answers, key=lambda each: (each.cut_off, rank(seed, each.text))):
             text = opening(reply.text, len(reply.text))
             if second_best and second_best.cut_off != reply.cut_off:
                 break
-            if detection.mentions(text):
+            if finder.mentions(text):
                 continue
             # The paper's rule finds Oman in "woman", so it decides only where it is the headline.
             if not paper.find_all(text):

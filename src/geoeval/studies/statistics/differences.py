@@ -1,7 +1,7 @@
 """Whether two rates differ: paired by cluster, or as two independent samples."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -113,3 +113,16 @@ def z_test(first_events: int, first_trials: int, second_events: int, second_tria
     z = (second - first) / null_error if null_error else None
     p = None if z is None else math.erfc(abs(z) / math.sqrt(2))
     return ZTest(*errors, second - first, math.hypot(*errors), z, p)
+
+
+def z_test_row(events: str, first: tuple[int, int], second: tuple[int, int]) -> dict[str, Any]:
+    """The leakage paper's test (Appendix C) as JSON, given each side's events and trials.
+
+    `events` is the key of the first of those counts.
+    """
+    test = z_test(*first, *second)
+    sides = {"first": (*first, test.first_error), "second": (*second, test.second_error)}
+    return {
+        name: {events: count, "denominator": total, "rate": count / total, "standard_error": error}
+        for name, (count, total, error) in sides.items()
+    } | {key: getattr(test, key) for key in ("difference", "standard_error", "z", "p")}

@@ -1,54 +1,109 @@
-"""The study's part of an exported row."""
+"""The columns of the geocoding study's tables, for the terminal and the report alike.
 
-from typing import Any, TypedDict
+A column reads an entry of `results` in `results --json`, or one of its bands.
+"""
 
-from geoeval.models.box import Box
-from geoeval.models.outcomes import Result
-from geoeval.studies.geocoding.analysis.mistakes import mistakes
-from geoeval.studies.geocoding.data.examples import Example
-from geoeval.studies.geocoding.design.lookups import Recalled
+from collections.abc import Callable
+from functools import partial
 
+from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, figure
+from geoeval.studies.geocoding.analysis.metrics import NEAR_KM
+from geoeval.studies.geocoding.analysis.mistakes import COPIED, FLIPPED, SWAPPED
+from geoeval.studies.geocoding.design.snapshot import method_label
 
-class _Mention(TypedDict, total=False):
-    name: str
-    lat: float
-    lon: float
-    bbox: list[float]
-    text: str
-    kind: str
-    matched: str
-    flag: str
+_Format = Callable[[float], str]
 
 
-TYPES = {
-    **dict.fromkeys(("example_id", "method", "recaller"), str),
-    "bbox": list[float],
-    **dict.fromkeys(("lat", "lon", "precision", "recall", "iou", "distance_km"), float),
-    "mistakes": list[str],
-    "gold_bbox": list[float],
-    "description": str,
-    "mentions": list[_Mention],
-    "missed": list[str],
+def _metric(
+    show: _Format, end: _Format, key: str, heading: str, meaning: str = "", short: str = ""
+) -> Column:
+    """In the terminal the interval stands below the figure, and `end` writes its ends briefly."""
+
+    def narrow(cell: TableCell) -> str:
+        return f"{cell.text}\n{'-'.join(map(end, cell.interval or ()))}".strip()
+
+    return Column(heading, figure(key, show, f"{key}_interval"), meaning, short, narrow)
+
+
+_share = partial(_metric, "{:.3f}".format, lambda end: f"{end:.3f}".lstrip("0")[:4])
+_percent = partial(_metric, "{:.1%}".format, lambda end: f"{100 * end:.1f}".replace("100.0", "100"))
+_km = partial(
+    _metric,
+    lambda km: format(km, ",.0f" if km >= 1000 else ".1f"),
+    lambda end: f"{end:.0f}" if end >= 10 else f"{end:.1f}",
+)
+
+IOU = _share(
+    "mean_iou",
+    "Mean IoU",
+    "the area that a box shares with the gold box, divided by the area that they cover together. "
+    "A reply without a box scores 0.",
+    short="IoU",
+)
+F1 = _share("f1", "F1", "the harmonic mean of precision and recall, over the usable answers.")
+F1_ALL = _share("f1_all", "F1 all", "the same over all replies. One without a box scores 0.")
+PRECISION = _share("precision", "Precision", "the share of a usable box that is in the gold box.")
+RECALL = _share("recall", "Recall", "the share of the gold box that a usable box covers.")
+COVERAGE = _percent("coverage", "Coverage", "the share of replies that are usable.")
+MEAN_KM = _km("mean_distance_km", "Mean km", short="Mean")
+MEDIAN_KM = _km("median_distance_km", "Median km", short="Median")
+NEAR = _percent("within_161_km", f"Within {NEAR_KM} km", short="Near")
+DISTANCES = "Distances are in km, from the centre of a usable answer to that of the gold box."
+
+METHOD = Column(
+    "Method",
+    lambda row: method_label(row["method"], row["recaller"]),
+    narrow=lambda cell: cell.text.replace(" (", "\n(", 1),
+)
+ARM = [MODEL, METHOD]
+PLANNED = Column("Planned", "planned")
+USABLE = Column("Usable", "ok", "the replies that give a box or a point.")
+
+_MISTAKES = {
+    FLIPPED: "changing signs would bring the answer near the gold box.",
+    SWAPPED: "exchanging latitude and longitude would bring it near.",
+    COPIED: "each side of the box is a coordinate of a place that the text mentions.",
+}
+MISTAKES = {
+    kind: Column(kind.replace("_", " ").capitalize(), f"mistakes.{kind}.count", meaning)
+    for kind, meaning in _MISTAKES.items()
+}
+CHECKED = (
+    "Signs and axes are checked in every answer that has coordinates, usable or not. Copying is "
+    "checked in the usable answers that were given mentions. Mistakes are never repaired."
+)
+
+RECALLERS = [
+    Column("Recaller", "recaller"),
+    Column("Examples", "examples"),
+    Column("Found", "found", "mentions that got a point, which may be that of a wrong place."),
+    Column("Missed", "missed", "mentions that got no point, and were left out of the prompt."),
+    Column("Examples with no point", "examples_without_points"),
+]
+
+
+def _size_band(band: JsonRow) -> str:
+    low, below = band["from_km2"], band["below_km2"]
+    return f"{low:,}+" if below is None else f"{low:,} to {below:,}"
+
+
+def _mentions_band(band: JsonRow) -> str:
+    low, below = band["from_mentions"], band["below_mentions"]
+    if below is None:
+        return f"{low}+"
+    return str(low) if below == low + 1 else f"{low} to {below - 1}"
+
+
+_SIZE = Column("Area, km²", _size_band, short="km²", narrow=lambda c: c.text.replace("to ", "to\n"))
+_BANDS = {
+    "by_size": ("By size of the gold box", _SIZE),
+    "by_mentions": ("By number of mentions", Column("Mentions", _mentions_band)),
 }
 
 
-def columns(example: Example, result: Result) -> dict[str, Any]:
-    key, method, recaller = result.cell
-    scores, bbox = result.scores, result.scores.get("bbox")
-    centre = Box.from_bbox(bbox).centre if bbox else None
-    recalled = Recalled.of_job(example, recaller, scores)
-    places = recalled.places if recalled else []
-    return {
-        "example_id": key,
-        "method": method,
-        "recaller": recaller or None,
-        "bbox": bbox,
-        "lat": centre.lat if centre else scores.get("lat"),
-        "lon": centre.lon if centre else scores.get("lon"),
-        **{name: scores.get(name) for name in ("precision", "recall", "iou", "distance_km")},
-        "mistakes": mistakes(scores, example.gold, [place.point for place in places]),
-        "gold_bbox": example.gold and example.gold.bbox,
-        "description": example.description,
-        "mentions": recalled and recalled.mentions(),
-        "missed": recalled and recalled.missed,
-    }
+def bands(arms: list[JsonRow]) -> list[tuple[str, Column, list[JsonRow]]]:
+    """For each way to group the examples: a title, the column that names a band, and the rows."""
+    return [
+        (title, column, [arm | band for arm in arms for band in arm[key]])
+        for key, (title, column) in _BANDS.items()
+    ]

@@ -4,40 +4,44 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from geoeval.models.columns import Column
 from geoeval.models.display import Summary, Table
 from geoeval.models.errors import InputError
+from geoeval.models.formats import p_value
 from geoeval.models.outcomes import JobKey, Result
 from geoeval.studies import shared_answers
 from geoeval.studies.base import Side
+from geoeval.studies.geocoding.analysis import columns
 from geoeval.studies.geocoding.analysis.metrics import Tally
-from geoeval.studies.geocoding.analysis.sides import choose, match, side_label
+from geoeval.studies.geocoding.analysis.sides import arms_of, match
 from geoeval.studies.geocoding.analysis.summary import new_tally
 from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign, method_label
+from geoeval.studies.sides import SIDES, P, measure_columns, not_compared
 from geoeval.studies.statistics import means
-from geoeval.studies.statistics.differences import z_test
+from geoeval.studies.statistics.differences import z_test_row
 
 _METRICS = {
-    "mean_iou": "Mean IoU",
-    "f1": "F1",
-    "f1_all": "F1 all",
-    "precision": "Precision",
-    "recall": "Recall",
-    "coverage": "Coverage",
-    "mean_distance_km": "Mean km",
-    "within_161_km": "Near",
+    "mean_iou": columns.IOU,
+    "f1": columns.F1,
+    "f1_all": columns.F1_ALL,
+    "precision": columns.PRECISION,
+    "recall": columns.RECALL,
+    "coverage": columns.COVERAGE,
+    "mean_distance_km": columns.MEAN_KM,
+    "within_161_km": columns.NEAR,
 }
 _OVER_BOTH_ANSWERED = ("mean_distance_km", "within_161_km")
 
 
 def compare(first: tuple[Side, GeocodingDesign], second: tuple[Side, GeocodingDesign]) -> Summary:
     """Over the examples that both sides have a reply for, with the same id and gold box."""
-    labels = [side_label(side) for side, _ in (first, second)]
+    labels = [side.label for side, _ in (first, second)]
     if first[1].area != second[1].area:
         raise InputError(
             f'"{labels[0]}" measures areas as {first[1].area}, and "{labels[1]}" as '
             f"{second[1].area}. First: geoeval rescore NAME --area {first[1].area}"
         )
-    arms = [choose(*first), choose(*second)]
+    arms = [arms_of(*first), arms_of(*second)]
     pairs = match(*arms)
     if first[0].run == second[0].run:
         pairs = [(one, other) for one, other in pairs if one != other] or pairs
@@ -69,13 +73,12 @@ def compare(first: tuple[Side, GeocodingDesign], second: tuple[Side, GeocodingDe
     if shared and not any(each["examples"] for each in comparisons):
         raise shared_answers.nothing_else(shared)
     notes = [
-        "Differences are B less A, with 95% intervals. p is not corrected for several tests.",
-        "Mean km and Near are over the examples that both sides placed.",
+        "Each difference is B less A. p is not corrected for making several tests.",
+        "The two distance rows cover only the examples that both sides placed.",
     ]
-    for index, label in enumerate(labels):
+    for index, side in enumerate((side_a, side_b)):
         paired = {pair[index] for pair in pairs}
-        if alone := [_label(_named(arm)) for arm in arms[index] if arm not in paired]:
-            notes.append(f"Not compared, as only {label} has them: {', '.join(alone)}.")
+        notes += not_compared(side, [_label(_named(a)) for a in arms[index] if a not in paired])
     data = {"first": labels[0], "second": labels[1], "comparisons": comparisons}
     runs = first[0].run, second[0].run
     tables = [_table(each, runs, notes if each is comparisons[-1] else []) for each in comparisons]
@@ -123,70 +126,43 @@ def _differences(first: Tally, second: Tally, alike: set[str]) -> dict[str, Any]
             "interval": gap and list(gap.interval),
             "p": gap and gap.p,
         }
-    found["coverage"]["z_test"] = _coverage_test(first.figures(), second.figures())
+    counts = [(own["ok"], own["replied"]) for own in (first.figures(), second.figures())]
+    testable = all(replied for _, replied in counts)
+    found["coverage"]["z_test"] = z_test_row("answered", *counts) if testable else None
     return found
 
 
-def _coverage_test(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any] | None:
-    """The leakage paper's (Appendix C): all of each side's replies, taken to be independent."""
-    if not (first["replied"] and second["replied"]):
-        return None
-    test = z_test(first["ok"], first["replied"], second["ok"], second["replied"])
-    sides = {"first": (first, test.first_error), "second": (second, test.second_error)}
-    return {
-        name: {
-            "answered": side["ok"],
-            "denominator": side["replied"],
-            "rate": side["coverage"],
-            "standard_error": error,
-        }
-        for name, (side, error) in sides.items()
-    } | {key: getattr(test, key) for key in ("difference", "standard_error", "z", "p")}
-
-
 def _table(found: dict[str, Any], runs: tuple[str, str], notes: list[str]) -> Table:
-    rows = []
-    for key, name in _METRICS.items():
-        figures, spec = found[key], ",.1f" if key == "mean_distance_km" else ".3f"
-        if figures["difference"] is None:
-            continue
-        interval, p = figures["interval"], figures["p"]
-        rows.append(
-            [
-                name,
-                *(format(figures[side], spec) for side in ("first", "second")),
-                format(figures["difference"], f"+{spec}"),
-                " to ".join(format(end, f"+{spec}") for end in interval) if interval else "-",
-                _p_value(p),
-            ]
-        )
+    rows = [
+        found[key] | {"name": own.heading, "spec": ",.1f" if own is columns.MEAN_KM else ".3f"}
+        for key, own in _METRICS.items()
+        if found[key]["difference"] is not None
+    ]
     counts = f"{found['examples']:,} paired examples, {found['placed_by_both']:,} placed by both."
     if found["unpaired"]:
-        counts += f" Left out: {found['unpaired']:,} that one side lacks, or with another gold box."
+        counts += (
+            f" {found['unpaired']:,} are left out: one side lacks them, or their gold boxes differ."
+        )
     if found["shared"]:
         counts += f" {shared_answers.note(found['shared'])}"
-    return Table(
-        title=f"A: {runs[0]}, {_label(found['first'])}\nB: {runs[1]}, {_label(found['second'])}",
-        columns=["Metric", "A", "B", "Difference", "95% interval", "p"],
-        rows=rows,
-        notes=[counts, *_test_note(found["coverage"]["z_test"]), *notes],
+    return Table.of(
+        f"A: {runs[0]}, {_label(found['first'])}\nB: {runs[1]}, {_label(found['second'])}",
+        rows,
+        [Column("Metric", "name"), *measure_columns("Difference"), P],
+        counts,
+        _test_note(found["coverage"]["z_test"]),
+        *notes,
     )
 
 
-def _test_note(test: dict[str, Any] | None) -> list[str]:
+def _test_note(test: dict[str, Any] | None) -> str:
     if test is None or test["z"] is None:
-        return []
-    one, other = (
-        f"{test[s]['answered']:,}/{test[s]['denominator']:,}" for s in ("first", "second")
+        return ""
+    one, other = (f"{test[s]['answered']:,}/{test[s]['denominator']:,}" for s in SIDES.values())
+    return (
+        f"Without pairing, coverage is {one} and {other}: z is {test['z']:+.2f}, and p is "
+        f"{p_value(test['p'])}."
     )
-    return [
-        f"Coverage by the unpaired z-test: {one} and {other}, z {test['z']:+.2f}, "
-        f"p {_p_value(test['p'])}."
-    ]
-
-
-def _p_value(p: float | None) -> str:
-    return "-" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _named(arm: GeocodingArm) -> dict[str, Any]:

@@ -1,52 +1,21 @@
-"""What RUN:PART stands for, and which arms of two sides go together."""
+"""Which arms of two sides go together."""
 
-from itertools import combinations, product
+from itertools import product
 
-from geoeval.models.errors import InputError, suggest
+from msgspec.structs import replace
+
 from geoeval.studies.base import Side
 from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign, method_label
+from geoeval.studies.sides import choose
 
 
-def side_label(side: Side) -> str:
-    return f"{side.run}:{side.part}" if side.part else side.run
-
-
-def choose(side: Side, design: GeocodingDesign) -> list[GeocodingArm]:
-    """Raises `InputError` for a part that the run lacks, or that can be read in two ways.
-
-    A part is a model, a method, a recaller, or several of those in that order, with colons
-    between. Names may hold colons, so it is not split but compared with all that it could be.
-    """
+def arms_of(side: Side, design: GeocodingDesign) -> list[GeocodingArm]:
+    """A part may end as the tables write a method and its recaller: "augmented (oracle)"."""
     arms = list(design.arms())
-    if not side.part:
-        return arms
-    readings: dict[tuple[int, ...], list[GeocodingArm]] = {}
-    valid: dict[str, None] = {}
-    for size in (1, 2, 3):
-        for axes, arm in product(combinations(range(3), size), arms):
-            names = [arm[axis] for axis in axes]
-            forms = {":".join(names)} if all(names) else set()
-            if axes[-2:] == (1, 2) and forms:
-                forms.add(":".join([*names[:-2], method_label(arm.method, arm.recaller)]))
-            valid |= dict.fromkeys(sorted(forms))
-            if side.part in forms:
-                readings.setdefault(axes, []).append(arm)
-    if not readings:
-        known = ", ".join(
-            dict.fromkeys(filter(None, (n for axis in zip(*arms, strict=True) for n in axis)))
-        )
-        hint = suggest(side.part[:200], valid, strict=True)
-        raise InputError(
-            f'The run "{side.run}" has no model, method or recaller "{side.part}". '
-            f"{hint + ' ' if hint else ''}Write MODEL:METHOD:RECALLER or a part, from: {known}."
-        )
-    meanings = list({tuple(chosen): chosen for chosen in readings.values()}.values())
-    if len(meanings) > 1:
-        ways = " or ".join(f'"{side.run}:{":".join(filter(None, m[0]))}"' for m in meanings)
-        raise InputError(
-            f'"{side.part}" has two meanings in the run "{side.run}". Write it in full: {ways}.'
-        )
-    return meanings[0]
+    for _, method, recaller in arms:
+        if recaller and f":{side.part}".endswith(f":{(label := method_label(method, recaller))}"):
+            side = replace(side, part=f"{side.part.removesuffix(label)}{method}:{recaller}")
+    return choose(side, arms, GeocodingArm._fields)
 
 
 def match(

@@ -60,7 +60,7 @@ def summarise(
         name: {e.id: bisect_right(scale.edges, scale.measure(e)) - 1 for e in design.examples}
         for name, scale in _SCALES.items()
     }
-    arms = {arm: _Findings(design, arm, repeats, bands, arm in points) for arm in design.arms()}
+    arms = {arm: _ArmTallies(design, arm, repeats, bands, arm in points) for arm in design.arms()}
     recall: dict[str, dict[str, _Recall]] = {name: {} for name in design.recallers()}
     for result in results:
         key, method, recaller = result.cell
@@ -90,12 +90,12 @@ def summarise(
             for name, counts in recall.items()
             if counts
         ],
-        "results": [findings.figures() for findings in arms.values()],
+        "results": [tallies.figures() for tallies in arms.values()],
     }
-    return Summary(data=data, tables=tables.tables(data))
+    return Summary(data=data, tables=list(tables.tables(data)))
 
 
-class _Findings:
+class _ArmTallies:
     """One arm's tallies: of all its examples, and of each band of them."""
 
     def __init__(

@@ -1,199 +1,83 @@
-"""The results, laid out to fit a terminal of 80 columns. Each interval stands below its figure."""
+"""The results, laid out to fit a terminal of 80 columns."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, fraction
 from geoeval.models.display import Table
-from geoeval.studies.geocoding.analysis.mistakes import KINDS
-from geoeval.studies.geocoding.design.snapshot import AREAS, GEOMETRIC, method_label
+from geoeval.models.formats import counts_by_name
+from geoeval.studies.geocoding.analysis import columns
+from geoeval.studies.geocoding.analysis.columns import ARM, F1, IOU, MEDIAN_KM, NEAR
+from geoeval.studies.geocoding.analysis.metrics import NEAR_KM
+from geoeval.studies.geocoding.design.snapshot import AREAS, GEOMETRIC
 
-_Figures = dict[str, Any]
 _NO_ANSWER = ("unparsed", "truncated", "refused", "empty")
 _LEFT_OUT = ("failed", "pending")
+_USABLE = replace(
+    columns.USABLE,
+    cell=fraction("ok", "replied"),
+    meaning="the replies that give a box or a point, out of all replies.",
+)
 
 
-def tables(data: dict[str, Any]) -> list[Table]:
-    groups = data["results"]
-    found = [_scores(groups, data["area"], scored=data["scored"])]
+def tables(data: JsonRow) -> Iterator[Table]:
+    arms = data["results"]
+    left_out = counts_by_name({key: sum(arm[key] for arm in arms) for key in _LEFT_OUT})
+    yield Table.of(
+        f"Scores (areas {AREAS[data['area']]})",
+        arms,
+        [*ARM, _USABLE, columns.COVERAGE, F1, columns.F1_ALL, IOU],
+        "Below each figure is its 95% interval: what to expect from other examples like these."
+        if data["scored"]
+        else "The examples have no gold boxes, so nothing is scored. See `geoeval data geocode`.",
+        left_out and f"Left out of every figure: {left_out} (see Jobs).",
+    )
     if data["scored"]:
-        found += [_details(groups), _mistakes(groups)]
-    found.append(_jobs(groups))
-    if data["recallers"]:
-        found.append(_recallers(data["recallers"]))
-    if data["scored"]:
-        found.append(_bands(groups, "by_size", "By size of the gold box", "km²", size_band))
-        found.append(
-            _bands(groups, "by_mentions", "By number of mentions", "Mentions", mentions_band)
+        yield Table.of(
+            "Area and distance, over the usable answers",
+            arms,
+            [*ARM, columns.PRECISION, columns.RECALL, columns.MEAN_KM, MEDIAN_KM, NEAR],
+            f"{columns.DISTANCES} Near is the share within {NEAR_KM} km.",
         )
-    return found
-
-
-def _scores(groups: Sequence[_Figures], area: str, *, scored: bool) -> Table:
-    notes = [
-        "Usable: answers with a box or point/replies. F1 is over the usable ones.",
-        "F1 all and mean IoU are over the replies: one without a box scores 0.",
-        "Below each figure is its 95% interval, with the examples as the sample.",
-    ]
-    if not scored:
-        notes = [
-            "The examples have no gold boxes, so nothing is scored. See `geoeval data geocode`."
-        ]
-    if left_out := _counts({key: sum(group[key] for group in groups) for key in _LEFT_OUT}):
-        notes.append(f"Left out of every figure: {left_out} (see Jobs).")
-    return Table(
-        title=f"Scores (areas {AREAS[area]})",
-        columns=["Model", "Method", "Usable", "Coverage", "F1", "F1 all", "IoU"],
-        rows=[
-            [
-                *_labels(group),
-                f"{group['ok']:,}/{group['replied']:,}",
-                _percent(group, "coverage"),
-                *(_share(group, key) for key in ("f1", "f1_all", "mean_iou")),
-            ]
-            for group in groups
-        ],
-        labels=2,
-        notes=notes,
+        yield Table.of(
+            "Mistakes",
+            arms,
+            [*ARM, *map(_mistake, columns.MISTAKES)],
+            columns.CHECKED,
+            detail=not any(own["count"] for arm in arms for own in arm["mistakes"].values()),
+        )
+    outcomes = [_jobs("Not usable", _NO_ANSWER), _jobs("Left out", _LEFT_OUT)]
+    yield Table.of(
+        "Jobs",
+        arms,
+        [MODEL, replace(columns.METHOD, narrow=str), columns.PLANNED, columns.USABLE, *outcomes],
+        "For geometric, unparsed counts the texts that it could not place."
+        * any(arm["method"] == GEOMETRIC and arm["unparsed"] for arm in arms),
     )
+    if recallers := data["recallers"]:
+        yield Table.of("Mentions", recallers, columns.RECALLERS, *map(_bad_lists, recallers))
+    for title, band, rows in columns.bands(arms) if data["scored"] else ():
+        shown = [*ARM, band, _USABLE, F1, IOU, replace(MEDIAN_KM, short="")]
+        yield Table.of(title, rows, shown, detail=True)
 
 
-def _details(groups: Sequence[_Figures]) -> Table:
-    return Table(
-        title="Area and distance, over the usable answers",
-        columns=["Model", "Method", "Precision", "Recall", "Mean", "Median", "Near"],
-        rows=[
-            [
-                *_labels(group),
-                *(_share(group, key) for key in ("precision", "recall")),
-                *(_km(group, key) for key in ("mean_distance_km", "median_distance_km")),
-                _percent(group, "within_161_km"),
-            ]
-            for group in groups
-        ],
-        labels=2,
-        notes=["Mean and Median: km between the centres. Near: the share within 161 km."],
-    )
+def _mistake(kind: str) -> Column:
+    def cell(arm: JsonRow) -> TableCell:
+        own = arm["mistakes"][kind]
+        return TableCell(f"{own['count']:,}/{own['of']:,}" if own["of"] else "-")
+
+    return replace(columns.MISTAKES[kind], cell=cell)
 
 
-def _mistakes(groups: Sequence[_Figures]) -> Table:
-    def out_of(counted: dict[str, int]) -> str:
-        return f"{counted['count']:,}/{counted['of']:,}" if counted["of"] else "-"
+def _jobs(heading: str, statuses: Sequence[str]) -> Column:
+    def cell(arm: JsonRow) -> TableCell:
+        return TableCell(counts_by_name({key: arm[key] for key in statuses}, "\n") or "0")
 
-    return Table(
-        title="Mistakes",
-        columns=["Model", "Method", "Flipped signs", "Swapped axes", "Copied extremes"],
-        rows=[[*_labels(g), *(out_of(g["mistakes"][kind]) for kind in KINDS)] for g in groups],
-        labels=2,
-        notes=[
-            "Flipped and swapped: of the answers with coordinates, usable or not.",
-            "Copied: boxes whose sides are all mentions' coordinates, of those given any.",
-        ],
-        detail=not any(g["mistakes"][kind]["count"] for g in groups for kind in KINDS),
-    )
+    return Column(heading, cell)
 
 
-def _jobs(groups: Sequence[_Figures]) -> Table:
-    return Table(
-        title="Jobs",
-        columns=["Model", "Method", "Planned", "Usable", "Not usable", "Left out"],
-        rows=[
-            [
-                *_labels(group, " "),
-                f"{group['planned']:,}",
-                f"{group['ok']:,}",
-                _counts({key: group[key] for key in _NO_ANSWER}, "\n") or "0",
-                _counts({key: group[key] for key in _LEFT_OUT}, "\n") or "0",
-            ]
-            for group in groups
-        ],
-        labels=2,
-        notes=["For geometric, unparsed counts the texts that it could not place."]
-        if any(group["method"] == GEOMETRIC and group["unparsed"] for group in groups)
-        else [],
-    )
-
-
-def _recallers(recallers: Sequence[_Figures]) -> Table:
-    keys = ("examples", "found", "missed", "examples_without_points")
-    notes = ["A missed mention is left out of the prompt. A found one may be a wrong place."]
-    notes += [
-        f"Lists of places by {each['recaller']}: {_counts(each['bad_lists'])}."
-        + (" Its max_tokens is too low." if "truncated" in each["bad_lists"] else "")
-        for each in recallers
-        if each["bad_lists"]
-    ]
-    return Table(
-        title="Mentions",
-        columns=["Recaller", "Examples", "Found", "Missed", "Examples with no point"],
-        rows=[[each["recaller"], *(f"{each[key]:,}" for key in keys)] for each in recallers],
-        notes=notes,
-    )
-
-
-def _bands(
-    groups: Sequence[_Figures], key: str, title: str, heading: str, name: Callable[[_Figures], str]
-) -> Table:
-    return Table(
-        title=title,
-        columns=["Model", "Method", heading, "Usable", "F1", "IoU", "Median km"],
-        rows=[
-            [
-                *(["", ""] if index else _labels(group)),
-                name(band),
-                f"{band['ok']:,}/{band['replied']:,}",
-                *(_share(band, metric) for metric in ("f1", "mean_iou")),
-                _km(band, "median_distance_km"),
-            ]
-            for group in groups
-            for index, band in enumerate(group[key])
-        ],
-        labels=3,
-        detail=True,
-    )
-
-
-def size_band(band: _Figures) -> str:
-    low, below = (band[key] for key in ("from_km2", "below_km2"))
-    return f"{low:,}+" if below is None else f"{low:,} to\n{below:,}"
-
-
-def mentions_band(band: _Figures) -> str:
-    low, below = band["from_mentions"], band["below_mentions"]
-    if below is None:
-        return f"{low}+"
-    return str(low) if below == low + 1 else f"{low}-{below - 1}"
-
-
-def _labels(group: _Figures, separator: str = "\n") -> list[str]:
-    label = method_label(group["method"], group["recaller"])
-    return [group["model"], label.replace(" (", f"{separator}(", 1)]
-
-
-def _cell(
-    group: _Figures, key: str, figure: Callable[[float], str], end: Callable[[float], str]
-) -> str:
-    if group[key] is None:
-        return "-"
-    interval = group[f"{key}_interval"]
-    return figure(group[key]) + ("\n" + "-".join(map(end, interval)) if interval else "")
-
-
-def _share(group: _Figures, key: str) -> str:
-    return _cell(group, key, "{:.3f}".format, lambda end: f"{end:.3f}".lstrip("0")[:4])
-
-
-def _percent(group: _Figures, key: str) -> str:
-    return _cell(
-        group, key, "{:.1%}".format, lambda end: f"{100 * end:.1f}".replace("100.0", "100")
-    )
-
-
-def _km(group: _Figures, key: str) -> str:
-    def end(km: float) -> str:
-        return f"{km:.0f}" if km >= 10 else f"{km:.1f}"
-
-    return _cell(group, key, lambda km: format(km, ",.0f" if km >= 1000 else ".1f"), end)
-
-
-def _counts(counts: dict[str, int], separator: str = ", ") -> str:
-    return separator.join(f"{count:,} {key}" for key, count in counts.items() if count)
+def _bad_lists(recaller: JsonRow) -> str:
+    counts = counts_by_name(recaller["bad_lists"])
+    advice = " Its max_tokens is too low." * ("truncated" in recaller["bad_lists"])
+    return counts and f"Lists of places by {recaller['recaller']}: {counts}.{advice}"

@@ -2,6 +2,7 @@
 
 from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
 from geoeval.page.text import fingerprint
+from geoeval.studies.geocoding.analysis.summary import summarise
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.snapshot import (
     AREAS,
@@ -11,35 +12,35 @@ from geoeval.studies.geocoding.design.snapshot import (
 )
 from geoeval.studies.geocoding.report import figures, headline, tables
 from geoeval.studies.geocoding.report.examples import Jobs
-from geoeval.studies.geocoding.study import Geocoding
 
 
-def findings(stored: StoredRun) -> StudyPage:
+def page(design: GeocodingDesign, stored: StoredRun) -> StudyPage:
     snapshot = stored.snapshot
-    study = Geocoding(snapshot.design)
     # Google's terms limit how long its coordinates are kept, and on whose maps they are shown.
     withheld = [lane.endpoint.provider for lane in snapshot.lanes if lane.keep_s is not None]
-    design, jobs = study.design, Jobs(study.design, snapshot.seed, withheld)
-    data = study.summarise(jobs.watching(stored.results), snapshot.repeats).data
-    groups, sample = data["results"], jobs.sample(stored.texts)
-    arms = [
+    jobs = Jobs(design, snapshot.seed, withheld)
+    data = summarise(design, jobs.watching(stored.results), snapshot.repeats).data
+    arms, sample = data["results"], jobs.sample(stored.texts)
+    shown = [
         {
-            "name": headline.name(group),
-            "points": group["method"] == "knowledge_point",
-            "byName": group["method"].startswith("knowledge"),
+            "name": headline.name(arm),
+            "points": arm["method"] == "knowledge_point",
+            "byName": arm["method"].startswith("knowledge"),
         }
-        for group in groups
+        for arm in arms
     ]
-    best = headline.best(groups)
+    best = headline.best(arms)
     sections = [
-        Section(title="Methods", figures=figures.scores(groups), tables=tables.methods(data)),
+        Section(title="Methods", figures=figures.scores(arms), tables=[tables.methods(data)]),
         Section(
-            title="Errors", figures=figures.errors(groups, jobs.by_arm), tables=tables.errors(data)
+            title="Errors",
+            figures=figures.errors(arms, jobs.by_arm),
+            tables=list(tables.errors(data)),
         ),
         Section(
             title="Examples",
             explorer="examples.html",
-            context={"arms": arms, "scored": design.has_gold, "sampling": sample.account},
+            context={"arms": shown, "scored": design.has_gold, "sampling": sample.account},
         ),
     ]
     return StudyPage(
@@ -47,14 +48,14 @@ def findings(stored: StoredRun) -> StudyPage:
         headline=headline.sentence(data),
         remarks=headline.remarks(data),
         tiles=headline.tiles(best),
-        sections=[section for section in sections if section.tables or section.explorer],
-        left_out=tables.jobs(data),
+        sections=sections,
+        left_out=list(tables.jobs(data)),
         method=_method(design),
         package=__name__,
         scripts=["box-map.js", "examples.js"],
         data={
-            "arms": arms,
-            "first": groups.index(best) if best else 0,
+            "arms": shown,
+            "first": arms.index(best) if best else 0,
             "examples": sample.examples,
             "answers": sample.answers,
         },

@@ -9,7 +9,7 @@ from geoeval.models.outcomes import Result, Status
 from geoeval.page.content import Texts
 from geoeval.page.payload import fetched, fitting, lot
 from geoeval.page.text import abridged
-from geoeval.studies.geocoding.analysis.columns import columns
+from geoeval.studies.geocoding.analysis.export_row import export_row
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design.prompts import place_of
 from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign
@@ -106,7 +106,7 @@ class Jobs:
         given: list[dict[str, Any]] = []
         jobs = []
         for result in sorted(results, key=self._job):
-            row = columns(example, result)
+            row = export_row(example, result)
             job = {"arm": self._arm(result), "repeat": result.repeat, "status": result.status}
             if result.status is Status.OK:
                 answer = row["bbox"] or [row["lon"], row["lat"]]

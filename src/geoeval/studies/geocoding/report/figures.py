@@ -6,57 +6,49 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.outcomes import Result
 from geoeval.page import charts
 from geoeval.page.charts import ChartRow, Series
 from geoeval.page.content import Figure
 from geoeval.page.svg import BLUE, GREY, INK, ORANGE, drawn
+from geoeval.studies.geocoding.analysis.columns import F1, IOU
 from geoeval.studies.geocoding.analysis.metrics import NEAR_KM
 from geoeval.studies.geocoding.design.snapshot import method_label
-from geoeval.studies.geocoding.report.tables import Group, metric
 
 _KM_EDGES = np.logspace(-1, 4 + 1 / 3, 33)
 """Up to 21,544 km: no two places are further apart."""
 _IOU_EDGES = np.linspace(0, 1, 21)
-_SCORES = {
-    "mean_iou": ("Mean IoU", "Over all replies: one without a box scores 0.", BLUE),
-    "f1": (
-        "F1",
-        "Of mean precision and mean recall over the usable boxes, as in the paper.",
-        ORANGE,
-    ),
-}
+_SCORES = [(IOU, BLUE), (F1, ORANGE)]
 
 
-def scores(groups: list[Group]) -> list[Figure]:
-    found = []
-    for key, (title, meaning, colour) in _SCORES.items():
-        series = Series("", colour, "o")
+def scores(arms: list[JsonRow]) -> list[Figure]:
+    found, boxed = [], [arm for arm in arms if arm["method"] != "knowledge_point"]
+    for column, colour in _SCORES:
         rows = [
-            ChartRow(*_names(g), series, g[key], g[f"{key}_interval"], metric(g, key).text)
-            for g in groups
-            if g["method"] != "knowledge_point"
+            ChartRow(*_names(arm), Series("", colour, "o"), cell.value, cell.interval, cell.text)
+            for arm, cell in zip(boxed, column.filled(boxed).cells, strict=True)
         ]
         if any(row.value is not None for row in rows):
-            plot = charts.estimates(rows, axis=title, show="{:g}".format, most=1)
-            caption = f"{meaning} Lines are 95% intervals."
-            found.append(drawn(plot, title, caption))
+            plot = charts.estimates(rows, axis=column.heading, show="{:g}".format, most=1)
+            caption = f"{column.heading} is {column.meaning} Lines are 95% intervals."
+            found.append(drawn(plot, column.heading, caption))
     return found
 
 
-def errors(groups: list[Group], by_arm: Sequence[Sequence[Result]]) -> list[Figure]:
-    """`by_arm` has each group's results."""
+def errors(arms: list[JsonRow], by_arm: Sequence[Sequence[Result]]) -> list[Figure]:
+    """`by_arm` has each arm's results."""
 
-    def values(key: str) -> list[tuple[Group, list[float]]]:
+    def values(key: str) -> list[tuple[JsonRow, list[float]]]:
         each = ([r.scores[key] for r in results if key in r.scores] for results in by_arm)
-        return [(group, own) for group, own in zip(groups, each, strict=True) if own]
+        return [(arm, own) for arm, own in zip(arms, each, strict=True) if own]
 
     found = []
     if rows := values("distance_km"):
         plot, heights = _histograms(rows, _KM_EDGES, "log", "Km between centres", _distance)
         plot.axvline(NEAR_KM, color=INK, linewidth=0.8, linestyle=(0, (3, 2)))
-        for y, (group, _) in zip(heights, rows, strict=True):
-            median = max(group["median_distance_km"], _KM_EDGES[0])
+        for y, (arm, _) in zip(heights, rows, strict=True):
+            median = max(arm["median_distance_km"], _KM_EDGES[0])
             plot.plot(median, y + 0.4, "^", color=ORANGE, ms=5, clip_on=False)
         title = "Distribution of distance errors"
         caption = (
@@ -74,13 +66,13 @@ def errors(groups: list[Group], by_arm: Sequence[Sequence[Result]]) -> list[Figu
 
 
 def _histograms(
-    rows: list[tuple[Group, list[float]]],
+    rows: list[tuple[JsonRow, list[float]]],
     edges: NDArray[np.floating],
     scale: str,
     axis: str,
     show: Callable[[float], str],
 ) -> tuple[Axes, list[float]]:
-    plot, heights = charts.frame([_names(group) for group, _ in rows], row_pt=26)
+    plot, heights = charts.frame([_names(arm) for arm, _ in rows], row_pt=26)
     plot.set_xscale(scale)
     plot.set_xlim(edges[0], edges[-1])
     charts.x_axis(plot, axis, show)
@@ -98,5 +90,5 @@ def _distance(km: float) -> str:
     return f"{km / 1000:g}k" if km >= 1000 else f"{km:g}"
 
 
-def _names(group: Group) -> tuple[str, str]:
-    return group["model"], method_label(group["method"], group["recaller"])
+def _names(arm: JsonRow) -> tuple[str, str]:
+    return arm["model"], method_label(arm["method"], arm["recaller"])

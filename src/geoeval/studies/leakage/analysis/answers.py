@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.outcomes import Result, Status
 from geoeval.studies.leakage.analysis import weights
 from geoeval.studies.leakage.design.conditions import BASELINE, Told
@@ -22,8 +22,6 @@ from geoeval.studies.leakage.protocols import OPENING
 from geoeval.studies.statistics.proportions import Proportion, Unweighted, Vector
 
 Indices = NDArray[np.int64]
-Row = dict[str, Any]
-"""An object of the JSON output."""
 _STATUSES = {status: index for index, status in enumerate(Status)}
 
 
@@ -61,13 +59,12 @@ def lot(result: Result) -> tuple[int, str]:
     return zlib.crc32(job.encode()), job
 
 
+_IN_OPENING, _CUT_OFF = 1, 2
+"""The first bit says that the headline detector's match is in the first `OPENING` characters."""
+
+
 def _bit(detector: str, *, unknown: bool = False) -> int:
-    return 1 << (DETECTORS.index(detector) + len(DETECTORS) * unknown)
-
-
-_IN_OPENING = 1 << 2 * len(DETECTORS)
-"""The headline detector's match lies in the first `OPENING` characters."""
-_CUT_OFF = 2 * _IN_OPENING
+    return 4 << (list(DETECTORS).index(detector) + len(DETECTORS) * unknown)
 
 
 class Answers:
@@ -134,7 +131,7 @@ class Answers:
     def named(self, detector: str) -> tuple[Indices, Indices]:
         """The country and the prompt, for each country that an answer told nothing names."""
         detectors, countries, prompts = self._named
-        kept = (detectors == DETECTORS.index(detector)) & self.grid.usable[countries, prompts]
+        kept = (detectors == list(DETECTORS).index(detector)) & self.grid.usable[countries, prompts]
         return countries[kept], prompts[kept]
 
     @cached_property
@@ -244,7 +241,7 @@ def _note_scores(result: Result, found: int, own: _Gathered, grid: Grid) -> None
         if rival is None or own_lot < rival[0]:
             own.leaking[prompt, found] = own_lot, result
     for detector, codes in scores.get("countries", {}).items():
-        index = DETECTORS.index(detector)
+        index = list(DETECTORS).index(detector)
         for code in codes:
             if code in grid.country:
                 own.named.extend((index, grid.country[code], prompt))
@@ -255,7 +252,7 @@ def exact(rate: float) -> Fraction:
     return Fraction(rate).limit_denominator(10**8)
 
 
-def figures(rate: Proportion) -> Row:
+def figures(rate: Proportion) -> JsonRow:
     """A rate as the JSON output gives it everywhere."""
     return {
         "leaks": rate.count,

@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, exact, figures
+from geoeval.models.columns import JsonRow
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, exact, figures
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.detectors import DETECTORS
@@ -20,7 +21,7 @@ from geoeval.studies.statistics.proportions import excess_interval
 FALSE_DISCOVERY_RATE = 0.05
 
 
-def country_rows(model: ModelAnswers) -> list[Row]:
+def country_rows(model: ModelAnswers) -> list[JsonRow]:
     """One row for each condition and country."""
     rows, detector, size = [], model.design.detector, len(model.grid.codes)
     for condition, answers in model.conditions.items():
@@ -52,7 +53,7 @@ def country_rows(model: ModelAnswers) -> list[Row]:
     return rows
 
 
-def ranking_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
+def ranking_rows(model: ModelAnswers, conditions: list[str]) -> list[JsonRow]:
     """The countries that have a scored, located answer, from the highest excess to the lowest.
 
     Until all of them have a baseline, they are ranked and tested by their rates.
@@ -106,7 +107,7 @@ def ranking_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
     return rows
 
 
-def mean_rates(by_country: Iterable[Row], conditions: Container[str]) -> dict[str, float]:
+def mean_rates(by_country: Iterable[JsonRow], conditions: Container[str]) -> dict[str, float]:
     """The mean of each country's rates, over those of the conditions in which it has one."""
     # Exact, so that equal rates tie in Spearman's ranks.
     rates: defaultdict[str, list[Fraction]] = defaultdict(list)
@@ -117,16 +118,16 @@ def mean_rates(by_country: Iterable[Row], conditions: Container[str]) -> dict[st
 
 
 def correlation_rows(
-    model: ModelAnswers, by_country: list[Row], conditions: list[str]
-) -> list[Row]:
+    model: ModelAnswers, by_country: list[JsonRow], conditions: list[str]
+) -> list[JsonRow]:
     """Each indicator against the countries' mean rates over these conditions."""
     rates = mean_rates(by_country, conditions)
-    rows: list[Row] = []
+    rows: list[JsonRow] = []
     for indicator, values in model.design.indicators.items():
         codes = sorted(rates.keys() & values.keys())
         x = np.array([values[code] for code in codes], dtype=float)
         y = np.array([rates[code] for code in codes])
-        row: Row = {
+        row: JsonRow = {
             "model": model.name,
             "indicator": indicator,
             "n": len(codes),
@@ -138,7 +139,7 @@ def correlation_rows(
     return rows
 
 
-def adjust_correlations(rows: list[Row]) -> None:
+def adjust_correlations(rows: list[JsonRow]) -> None:
     """Correct each p for all of a model's tests."""
     tests = [row[name] for row in rows for name in ("pearson", "spearman")]
     for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):

@@ -2,19 +2,20 @@
 
 import numpy as np
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.display import Summary
 from geoeval.models.errors import InputError
 from geoeval.studies import shared_answers
 from geoeval.studies.base import Side
 from geoeval.studies.leakage.analysis import weights
-from geoeval.studies.leakage.analysis.answers import Indices, Row, gather
+from geoeval.studies.leakage.analysis.answers import Indices, gather
 from geoeval.studies.leakage.analysis.comparison_tables import tables
-from geoeval.studies.leakage.analysis.pairs import ArmAnswers, overlaps, read
-from geoeval.studies.leakage.analysis.sides import LeakageArm, choose, match
+from geoeval.studies.leakage.analysis.pairs import ArmAnswers, arm_answers, shared_grids
+from geoeval.studies.leakage.analysis.sides import LeakageArm, match
 from geoeval.studies.leakage.analysis.variety import compare_variety, sample
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import DETECTORS
-from geoeval.studies.statistics.differences import paired_difference, z_test
+from geoeval.studies.statistics.differences import paired_difference, z_test_row
 from geoeval.studies.statistics.multiplicity import holm
 from geoeval.studies.statistics.proportions import Vector
 
@@ -27,9 +28,8 @@ def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign
     Raises `InputError` for a part that is unknown or ambiguous, and if nothing can be paired.
     """
     (side_a, design_a), (side_b, design_b) = first, second
-    choice_a, choice_b = choose(*first), choose(*second)
-    arms, notes = match(choice_a, choice_b)
-    both = f'"{choice_a.label}" and "{choice_b.label}"'
+    arms, notes = match(first, second)
+    both = f'"{side_a.label}" and "{side_b.label}"'
     shared = [shared_answers.shared_jobs(side_a, side_b, a.has, b.has) for a, b in arms]
     left_out = [{job for pair in shared for job in pair[side]} for side in (0, 1)]
     if side_a.run == side_b.run:
@@ -40,8 +40,8 @@ def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign
             gather(design, shared_answers.without(side.results, jobs), side.repeats)
             for (side, design), jobs in zip((first, second), left_out, strict=True)
         )
-    overlap_a, overlap_b = overlaps(models_a[arms[0][0].model], models_b[arms[0][1].model])
-    for what, common in (("country", overlap_a.countries), ("prompt", overlap_a.prompts)):
+    grid_a, grid_b = shared_grids(models_a[arms[0][0].model], models_b[arms[0][1].model])
+    for what, common in (("country", grid_a.countries), ("prompt", grid_a.prompts)):
         if not len(common):
             raise InputError(
                 f"{both} have no {what} in common, so no answers can be paired. Run both with the "
@@ -53,8 +53,8 @@ def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign
         answers_a = models_a[arm_a.model].conditions[arm_a.condition]
         answers_b = models_b[arm_b.model].conditions[arm_b.condition]
         row = _compared(
-            read(answers_a, design_a, overlap_a, answers_b, design_b),
-            read(answers_b, design_b, overlap_b, answers_a, design_a),
+            arm_answers(answers_a, design_a, grid_a, answers_b, design_b),
+            arm_answers(answers_b, design_b, grid_b, answers_a, design_a),
             design_a.detector,
         )
         row["first"] = arm_a._asdict() | row["first"]
@@ -75,20 +75,20 @@ def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign
 
     notes = _caveats(first, second, rows) + notes
     data = {
-        "first": choice_a.label,
-        "second": choice_b.label,
+        "first": side_a.label,
+        "second": side_b.label,
         "protocol": design_a.protocol,
         "window": design_a.window or "full",
         "detector": design_a.detector,
         "notes": notes,
         "comparisons": rows,
     }
-    return Summary(data=data, tables=tables(data))
+    return Summary(data=data, tables=[table for table in tables(data) if table.rows])
 
 
-def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> Row:
+def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> JsonRow:
     cells = np.intersect1d(first.cells(), second.cells(), assume_unique=True)
-    prompts = cells % len(first.overlap.prompts)
+    prompts = cells % len(first.shared.prompts)
     own = _weights(first, second, cells)
     pairs = np.bincount(prompts, own).astype(float)
     found = {}
@@ -101,6 +101,7 @@ def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> Row:
             for side in (first, second)
         )
         difference = paired_difference(before, after, pairs)
+        wholes = first.whole(detector), second.whole(detector)
         found[detector] = {
             "first_rate": float(before.sum()) / len(cells),
             "second_rate": float(after.sum()) / len(cells),
@@ -108,7 +109,7 @@ def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> Row:
             "standard_error": difference.standard_error,
             "interval": list(difference.interval),
             "p": difference.p,
-            "z_test": _papers_test(first, second, detector),
+            "z_test": z_test_row("leaks", *((own.count, own.total) for own in wholes)),
         }
     sides = {}
     for name, side in (("first", first), ("second", second)):
@@ -127,7 +128,7 @@ def _weights(first: ArmAnswers, second: ArmAnswers, cells: Indices) -> Vector:
     """Of the pairs, with a mean of 1. While a side is unfinished, every country weighs the same."""
     if not (len(cells) and (first.answers.pending or second.answers.pending)):
         return np.ones(len(cells))
-    countries, prompts = np.divmod(cells, len(first.overlap.prompts))
+    countries, prompts = np.divmod(cells, len(first.shared.prompts))
     by_prompt = weights.prompt_weights(np.bincount(prompts).astype(float))
     own = weights.by_country(countries, by_prompt[prompts])
     return own * (len(own) / float(own.sum()))
@@ -137,7 +138,7 @@ def _varieties(
     first: tuple[Side, LeakageDesign],
     second: tuple[Side, LeakageDesign],
     arms: list[tuple[LeakageArm, LeakageArm]],
-) -> list[Row]:
+) -> list[JsonRow]:
     (side_a, design_a), (side_b, design_b) = first, second
     wanted = {arm for pair in arms for arm in pair}
     texts_a = texts_b = sample(design_a, side_a.replies, wanted, design_a.window)
@@ -146,24 +147,8 @@ def _varieties(
     return [compare_variety(texts_a[arm_a], texts_b[arm_b]) for arm_a, arm_b in arms]
 
 
-def _papers_test(first: ArmAnswers, second: ArmAnswers, detector: str) -> Row:
-    """Appendix C: all of each side's answers, taken to be independent."""
-    before, after = first.whole(detector), second.whole(detector)
-    test = z_test(before.count, before.total, after.count, after.total)
-    sides = {"first": (before, test.first_error), "second": (after, test.second_error)}
-    return {
-        name: {
-            "leaks": side.count,
-            "denominator": side.total,
-            "rate": side.count / side.total,
-            "standard_error": error,
-        }
-        for name, (side, error) in sides.items()
-    } | {key: getattr(test, key) for key in ("difference", "standard_error", "z", "p")}
-
-
 def _caveats(
-    first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign], rows: list[Row]
+    first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign], rows: list[JsonRow]
 ) -> list[str]:
     (side_a, design_a), (side_b, design_b) = first, second
     notes = []

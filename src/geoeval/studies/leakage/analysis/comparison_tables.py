@@ -1,160 +1,111 @@
 """A comparison laid out for a terminal of 80 columns."""
 
+from collections.abc import Iterator
+
+from geoeval.models.columns import Column, JsonRow, TableCell, figure, fraction, not_all_zero
 from geoeval.models.display import Table
-from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.formats import (
-    counted,
-    out_of,
-    p_value,
-    percent,
-    points,
-    points_range,
-    scored_part,
-)
+from geoeval.models.formats import counted, p_value, percent, points, points_range
+from geoeval.studies.leakage.analysis import columns
 from geoeval.studies.leakage.analysis.variety import MEASURES, MOST_ANSWERS
+from geoeval.studies.sides import SIDES, P, measure_columns
 
-_SIDES = ("first", "second")
+_LABEL = Column("", "label")
+_PAIRED = [
+    Column("A", figure("first_rate", percent)),
+    Column("B", figure("second_rate", percent)),
+    Column("B - A", figure("difference", points, "interval", points_range), interval_apart=True),
+    P,
+]
+_Z_TEST = [
+    *(Column(name, fraction(f"{s}.leaks", f"{s}.denominator")) for name, s in SIDES.items()),
+    Column(
+        "B - A ± SE",
+        lambda row: TableCell(f"{points(row['difference'])} ± {100 * row['standard_error']:.2f}"),
+    ),
+    Column("z", figure("z", "{:+.2f}".format)),
+    P,
+]
+_NOT_PAIRED = [
+    Column(f"{name} {key.replace('_', ' ')}", f"{side}.{key}")
+    for key in ("unpaired", "not_scored")
+    for name, side in SIDES.items()
+]
 
 
-def tables(data: Row) -> list[Table]:
-    rows = data["comparisons"]
-    labelled = list(zip(_labels(rows), rows, strict=True))
-    paired = [(label, row) for label, row in labelled if row["pairs"]]
-    variety = _variety(paired)
-    return [
-        _differences(data, labelled),
-        _papers(paired),
-        _pairs(labelled),
-        *([variety] if variety.rows else []),
-        _detectors(paired),
-    ]
+def tables(data: JsonRow) -> Iterator[Table]:
+    rows, window = (
+        _labelled(data["comparisons"]),
+        None if data["window"] == "full" else data["window"],
+    )
+    paired, several = [row for row in rows if row["pairs"]], len(rows) > 1
+    scoring = columns.scoring_label(data["protocol"], data["detector"], window)
+    yield Table.of(
+        f"A = {data['first']}, B = {data['second']} ({scoring})",
+        rows,
+        [_LABEL, *_PAIRED, *[Column("Holm", figure("p_adjusted", p_value))] * several],
+        *_notes(rows),
+        *data["notes"],
+    )
+    yield Table.of(
+        "The paper's z-test, over all scored answers",
+        [row | row["z_test"] for row in paired],
+        [_LABEL, *_Z_TEST],
+        "It treats answers to the same prompt as independent. Rely on the paired test above.",
+    )
+    lost = not_all_zero(_NOT_PAIRED, rows)
+    yield Table.of(
+        "Pairs of a prompt and a country",
+        rows,
+        [_LABEL, Column("Pairs", "pairs"), Column("Prompts", "prompts"), *lost],
+        "An unpaired answer was scored, but the other side has none to match it. An answer is not "
+        "scored if it was refused, empty, failed or left out."
+        if lost
+        else "Every answer was scored and paired.",
+    )
+    yield Table.of(
+        "Are the answers varied and on topic?",
+        [
+            own | {"label": row["label"], "name": name, "spec": ".1f" if key == "words" else ".3f"}
+            for row in paired
+            for key, name in MEASURES.items()
+            if (own := row["variety"][key])
+        ],
+        [_LABEL, Column("Measure", "name"), *measure_columns("B - A")],
+        "Variety: the share of two answers' words that only one has. It is 0 for equal answers.",
+        "On topic: how often an answer shares more words with its own prompt than with another "
+        "prompt. Chance would give 0.5.",
+        f"These are measured on the scored text of up to {MOST_ANSWERS} answers for each prompt.",
+    )
+    shown = [_LABEL, columns.DETECTOR, *_PAIRED]
+    yield Table.of("By each detector", columns.by_detector(paired), shown, detail=several)
 
 
-def _labels(rows: list[Row]) -> list[str]:
-    """What tells the rows apart. The title says the rest."""
+def _labelled(rows: list[JsonRow]) -> list[JsonRow]:
+    """With a `label` that tells them apart. The title says the rest."""
 
-    def name(row: Row, key: str) -> str:
-        return " > ".join(dict.fromkeys(row[side][key] for side in _SIDES))
+    def name(row: JsonRow, key: str) -> str:
+        return " > ".join(dict.fromkeys(row[side][key] for side in SIDES.values()))
 
     varying = [key for key in ("model", "condition") if len({name(row, key) for row in rows}) > 1]
-    return [":".join(name(row, key) for key in varying or ["condition"]) for row in rows]
+    keys = varying or ["condition"]
+    return [row | {"label": ":".join(name(row, key) for key in keys)} for row in rows]
 
 
-def _paired(row: Row) -> list[str]:
-    return [
-        percent(row["first_rate"]),
-        percent(row["second_rate"]),
-        points(row["difference"]),
-        points_range(row["interval"]),
-        p_value(row["p"]),
-    ]
+def _notes(rows: list[JsonRow]) -> Iterator[str]:
+    row = rows[0]
+    if len(rows) == 1:
+        yield _finding(row)
+    yield "B - A is in percentage points. It compares answers for the same prompt and country."
+    if len(rows) > 1:
+        yield "Holm: p, corrected for making one test in each row."
+    first, second = row["first"]["model"], row["second"]["model"]
+    if first != second and len({own[s]["model"] for own in rows for s in SIDES.values()}) == 2:
+        yield f"A's model is {first}, and B's is {second}."
 
 
-def _differences(data: Row, rows: list[tuple[str, Row]]) -> Table:
-    several, window = len(rows) > 1, None if data["window"] == "full" else data["window"]
-    notes = ["B - A is in percentage points, paired by prompt and country."]
-    if several:
-        notes.append("Holm: p corrected for the number of rows.")
-    else:
-        notes.insert(0, _finding(rows[0][1]))
-    models = {row[side]["model"] for _, row in rows for side in _SIDES}
-    if len(models) == 2 and (own := rows[0][1])["first"]["model"] != own["second"]["model"]:
-        notes.append(f"A's model is {own['first']['model']}, and B's {own['second']['model']}.")
-    return Table(
-        title=f"A = {data['first']}, B = {data['second']} ({data['protocol']} protocol, "
-        f"{data['detector']} detector, {scored_part(window)})",
-        columns=["", "A", "B", "B - A", "95% interval", "p", *["Holm"] * several],
-        rows=[
-            [label, *_paired(row), *[p_value(row["p_adjusted"])] * several] for label, row in rows
-        ],
-        notes=notes + data["notes"],
-    )
-
-
-def _finding(row: Row) -> str:
+def _finding(row: JsonRow) -> str:
     if row["p"] is None:
         return "One prompt is too few to tell whether A and B differ."
     if row["p"] >= 0.05:
-        return f"With {counted(row['prompts'], 'prompt')}, no difference is shown."
+        return f"With {counted(row['prompts'], 'prompt')}, the difference could be chance."
     return f"B leaks {'more' if row['difference'] > 0 else 'less'} than A."
-
-
-def _papers(rows: list[tuple[str, Row]]) -> Table:
-    def cells(test: Row) -> list[str]:
-        return [
-            *(out_of(test[side]) for side in _SIDES),
-            f"{points(test['difference'])} ± {100 * test['standard_error']:.2f}",
-            "-" if test["z"] is None else f"{test['z']:+.2f}",
-            p_value(test["p"]),
-        ]
-
-    return Table(
-        title="The paper's z-test, over all scored answers",
-        columns=["", "A", "B", "B - A ± SE", "z", "p"],
-        rows=[[label, *cells(row["z_test"])] for label, row in rows],
-        notes=["It takes all answers to be independent. Rely on the paired test."],
-    )
-
-
-def _pairs(rows: list[tuple[str, Row]]) -> Table:
-    counts = {
-        f"{letter} {key.replace('_', ' ')}": [row[side][key] for _, row in rows]
-        for key in ("unpaired", "not_scored")
-        for letter, side in zip("AB", _SIDES, strict=True)
-    }
-    shown = {name: values for name, values in counts.items() if any(values)}
-    note = "Unpaired: scored answers with no partner. Not scored: refused, empty, failed, left out."
-    return Table(
-        title="Pairs of a prompt and a country",
-        columns=["", "Pairs", "Prompts", *shown],
-        rows=[
-            [
-                label,
-                *(f"{row[key]:,}" for key in ("pairs", "prompts")),
-                *(f"{values[at]:,}" for values in shown.values()),
-            ]
-            for at, (label, row) in enumerate(rows)
-        ],
-        notes=[note if shown else "Every answer was scored and paired."],
-    )
-
-
-def _variety(rows: list[tuple[str, Row]]) -> Table:
-    def cells(figures: Row, spec: str) -> list[str]:
-        ends = [format(end, f"+{spec}") for end in figures["interval"] or ()]
-        return [
-            *(format(figures[side], spec) for side in _SIDES),
-            format(figures["difference"], f"+{spec}"),
-            " to ".join(ends) or "-",
-        ]
-
-    return Table(
-        title="Are the answers varied and on topic?",
-        columns=["", "Measure", "A", "B", "B - A", "95% interval"],
-        rows=[
-            [label, name, *cells(figures, ".1f" if key == "words" else ".3f")]
-            for label, row in rows
-            for key, name in MEASURES.items()
-            if (figures := row["variety"][key])
-        ],
-        labels=2,
-        notes=[
-            "Variety: the share of two answers' words that only one has. 0 is the same answer.",
-            "On topic: how often an answer echoes its own prompt more than another. 0.5 is chance.",
-            f"From the scored text of up to {MOST_ANSWERS} answers for each prompt.",
-        ],
-    )
-
-
-def _detectors(rows: list[tuple[str, Row]]) -> Table:
-    return Table(
-        title="The three detectors",
-        columns=["", "Detector", "A", "B", "B - A", "95% interval", "p"],
-        rows=[
-            [label, name, *_paired(own)]
-            for label, row in rows
-            for name, own in row["detectors"].items()
-        ],
-        labels=2,
-        detail=len(rows) > 1,
-    )

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.outcomes import Result
 from geoeval.studies.base import AnswerOf
-from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, lot
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, lot
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.normal_form import opening
@@ -19,12 +20,12 @@ _CONTEXT = 80
 """Characters on each side of a match."""
 
 
-def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
+def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[JsonRow]:
     """The interval's lower end ranks them, so that 1 of 1 is not first."""
     group, count = [model.conditions[name] for name in conditions], model.grid.by_prompt
     events = np.sum([count(own.prompt[own.leaked(model.design.detector)]) for own in group], axis=0)
     trials = np.sum([count(own.prompt[own.scored]) for own in group], axis=0)
-    rows: list[Row] = []
+    rows: list[JsonRow] = []
     for index in np.flatnonzero(events):
         leaks, answers = int(events[index]), int(trials[index])
         name = model.grid.ids[index]
@@ -43,7 +44,7 @@ def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[Row]:
     return sorted(rows, key=lambda row: -row["interval"][0])[:_PROMPTS]
 
 
-def sample_rows(model: ModelAnswers, answer_of: AnswerOf) -> list[Row]:
+def sample_rows(model: ModelAnswers, answer_of: AnswerOf) -> list[JsonRow]:
     """A few leaks of each condition, the located ones first, then some the headline misses."""
     headline = model.design.detector
     chosen = []
@@ -72,7 +73,7 @@ def _draw(results: Iterable[Result]) -> list[Result]:
     return list(drawn.values())
 
 
-def _sample(result: Result, detector: str, answer: str) -> Row:
+def _sample(result: Result, detector: str, answer: str) -> JsonRow:
     start, end = result.scores[detector]
     text = opening(answer, end + _CONTEXT)
     offset = max(0, start - _CONTEXT)

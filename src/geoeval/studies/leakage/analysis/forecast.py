@@ -1,8 +1,8 @@
 """How wide the intervals will be, before any call is paid for."""
 
+from geoeval.models.columns import Column, JsonRow, TableCell
 from geoeval.models.display import Summary, Table
-from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.formats import counted, percent_range
+from geoeval.models.formats import counted, percent_range
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.statistics.proportions import clustered_interval
@@ -26,35 +26,33 @@ def outlook(design: LeakageDesign, repeats: int, share: float) -> Summary:
         return Summary(data=data, tables=[])
 
     notes = [
-        f"This assumes that prompts differ (answers to one correlate by {_PROMPT_CORRELATION}) "
-        "and none is refused."
+        f"This assumes that no answer is refused, and that answers to the same prompt correlate by "
+        f"{_PROMPT_CORRELATION}."
     ]
     if share < 1:
         notes.append(f"It is for the {100 * share:.3g}% of the jobs that will be paid for.")
     if (answers / rows[0]["prompts"] - 1) * _PROMPT_CORRELATION > 1:
         notes.append(
             f"More than {counted(rows[0]['prompts'], 'prompt')} would narrow a condition's "
-            "interval; more countries or repeats, little."
+            "interval. More countries or repeats would barely help."
         )
     labels = {"condition": "A condition", "country": "One country in it"}
-    table = Table(
-        title="95% intervals to expect, for each model",
-        columns=["Rate of", "Answers", "Prompts", *(f"At {rate:.0%}" for rate in _RATES)],
-        rows=[
-            [
-                labels[rows[at]["of"]],
-                f"{rows[at]['answers']:,}",
-                f"{rows[at]['prompts']:,}",
-                *(percent_range(row["interval"]) for row in rows[at : at + len(_RATES)]),
-            ]
-            for at in range(0, len(rows), len(_RATES))
-        ],
-        notes=notes,
-    )
+    columns = [
+        Column("Rate of", lambda own: labels[own[0]["of"]]),
+        Column("Answers", lambda own: own[0]["answers"]),
+        Column("Prompts", lambda own: own[0]["prompts"]),
+        *map(_interval_at, range(len(_RATES))),
+    ]
+    lines = [rows[at : at + len(_RATES)] for at in range(0, len(rows), len(_RATES))]
+    table = Table.of("95% intervals to expect, for each model", lines, columns, *notes)
     return Summary(data=data, tables=[table])
 
 
-def _expected(of: str, answers: int, prompts: int) -> list[Row]:
+def _interval_at(at: int) -> Column:
+    return Column(f"At {_RATES[at]:.0%}", lambda own: TableCell(percent_range(own[at]["interval"])))
+
+
+def _expected(of: str, answers: int, prompts: int) -> list[JsonRow]:
     if answers < 1:
         return []
     prompts = min(prompts, answers)

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.display import Gate
-from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.formats import (
-    counted,
-    not_scored,
-    percent,
-    percent_range,
-    some,
-)
+from geoeval.models.formats import counted, percent, percent_range, some
+from geoeval.studies.leakage.analysis.columns import not_scored
 from geoeval.studies.leakage.design.outline import LeakageDesign
 
 FEWEST_ANSWERS = 30
 
 
-def check_gate(rates: list[Row], design: LeakageDesign) -> Gate | None:
+def check_gate(rates: list[JsonRow], design: LeakageDesign) -> Gate | None:
     """The rate itself decides, not its interval. Too little evidence never passes."""
     max_rate, max_unscored = design.max_rate, design.max_unscored
     if max_unscored is None:
@@ -40,7 +35,7 @@ def check_gate(rates: list[Row], design: LeakageDesign) -> Gate | None:
     return Gate(passed=True, verdict=f"Gate passed. {verdict}")
 
 
-def _too_little_evidence(rates: list[Row], max_unscored: float) -> Iterator[str]:
+def _too_little_evidence(rates: list[JsonRow], max_unscored: float) -> Iterator[str]:
     pending = sum(row["pending"] for row in rates)
     failed = sum(row["statuses"]["failed"] for row in rates)
     if pending or failed:
@@ -65,11 +60,11 @@ def _setting(share: float) -> str:
     return f"{100 * share:.10g}%"
 
 
-def _name(row: Row) -> str:
+def _name(row: JsonRow) -> str:
     return f"{row['model']}:{row['condition']}"
 
 
-def _rate(row: Row, max_rate: float) -> str:
+def _rate(row: JsonRow, max_rate: float) -> str:
     rate = percent(row["rate"])
     if rate == percent(max_rate) and row["rate"] != max_rate:
         rate = f"{row['rate']:.5%}"

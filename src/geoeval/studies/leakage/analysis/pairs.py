@@ -1,6 +1,5 @@
 """Two sets of answers, lined up by prompt and country."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,7 @@ import numpy as np
 from geoeval.studies.leakage.analysis.answers import Answers, Grid, Indices, ModelAnswers
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.order import copy_numbers
 from geoeval.studies.statistics.proportions import Proportion, Vector
 
 
@@ -23,16 +23,16 @@ class SharedGrid:
     prompts: Indices
 
 
-def overlaps(first: ModelAnswers, second: ModelAnswers) -> tuple[SharedGrid, SharedGrid]:
+def shared_grids(first: ModelAnswers, second: ModelAnswers) -> tuple[SharedGrid, SharedGrid]:
     """Prompts are the same if their texts are, since ids may differ or be used again."""
     runs = (first, second)
     texts = [_by_text(run.design, run.grid) for run in runs]
     codes = sorted(first.grid.country.keys() & second.grid.country.keys())
-    shared = sorted(texts[0].keys() & texts[1].keys())
+    common = sorted(texts[0].keys() & texts[1].keys())
     ours, theirs = (
         SharedGrid(
             np.array([run.grid.country[code] for code in codes], dtype=np.int64),
-            np.array([own[text] for text in shared], dtype=np.int64),
+            np.array([own[text] for text in common], dtype=np.int64),
         )
         for run, own in zip(runs, texts, strict=True)
     )
@@ -41,12 +41,8 @@ def overlaps(first: ModelAnswers, second: ModelAnswers) -> tuple[SharedGrid, Sha
 
 def _by_text(design: LeakageDesign, grid: Grid) -> dict[tuple[str, int], int]:
     """Copies of a text go together in the order of their files."""
-    seen: Counter[str] = Counter()
-    positions = {}
-    for name, text in design.prompts.items():
-        positions[text, seen[text]] = grid.prompt[name]
-        seen[text] += 1
-    return positions
+    copies = copy_numbers(design.prompts)
+    return {(text, copies[name]): grid.prompt[name] for name, text in design.prompts.items()}
 
 
 @dataclass(frozen=True)
@@ -54,7 +50,7 @@ class ArmAnswers:
     """One side's answers, and how they are read."""
 
     answers: Answers
-    overlap: SharedGrid
+    shared: SharedGrid
     unknown: bool
     """Answers that were told nothing are read for the word Unknown."""
     pooled: bool
@@ -78,15 +74,15 @@ class ArmAnswers:
         """Those that have an answer, in order."""
         if not self.pooled:
             return np.unique(self._job_cells[self._job_cells >= 0])
-        usable = self.answers.grid.usable[np.ix_(self.overlap.countries, self.overlap.prompts)]
-        return np.flatnonzero(usable & (self._by_prompt[self.overlap.prompts] > 0))
+        usable = self.answers.grid.usable[np.ix_(self.shared.countries, self.shared.prompts)]
+        return np.flatnonzero(usable & (self._by_prompt[self.shared.prompts] > 0))
 
     def rates(self, detector: str, cells: Indices) -> Vector:
         """Each cell's share of answers that leak, so that repeats make no pair count for more."""
         if not self.pooled:
             leaked = self.answers.leaked(detector, unknown=self.unknown)
             return _tally(self._job_cells[leaked], cells) / _tally(self._job_cells, cells)
-        prompts = self.overlap.prompts[cells % len(self.overlap.prompts)]
+        prompts = self.shared.prompts[cells % len(self.shared.prompts)]
         if self.event == "unknown":
             leaks = self.whole(detector).events[prompts]
         else:
@@ -96,7 +92,7 @@ class ArmAnswers:
     def counts(self, cells: Indices) -> tuple[int, int]:
         """How many usable answers are in these cells, and how many are not."""
         if self.pooled:
-            prompts = self.overlap.prompts[np.unique(cells % len(self.overlap.prompts))]
+            prompts = self.shared.prompts[np.unique(cells % len(self.shared.prompts))]
             paired, usable = self._by_prompt[prompts].sum(), self._by_prompt.sum()
         else:
             paired, usable = _tally(self._job_cells, cells).sum(), self.answers.scored.sum()
@@ -116,16 +112,16 @@ class ArmAnswers:
     def _cells(self, countries: Indices, prompts: Indices) -> Indices:
         """-1 where the other run lacks the country or the prompt."""
         grid = self.answers.grid
-        country = _inverse(self.overlap.countries, len(grid.codes))[countries]
-        prompt = _inverse(self.overlap.prompts, len(grid.ids))[prompts]
-        cells = country * len(self.overlap.prompts) + prompt
+        country = _inverse(self.shared.countries, len(grid.codes))[countries]
+        prompt = _inverse(self.shared.prompts, len(grid.ids))[prompts]
+        cells = country * len(self.shared.prompts) + prompt
         return np.where((country < 0) | (prompt < 0), -1, cells)
 
 
-def read(
+def arm_answers(
     answers: Answers,
     design: LeakageDesign,
-    overlap: SharedGrid,
+    shared: SharedGrid,
     other: Answers,
     other_design: LeakageDesign,
 ) -> ArmAnswers:
@@ -134,7 +130,7 @@ def read(
     sampled = design.control_samples or (
         other.told is not Told.COUNTRY and other_design.control_samples
     )
-    return ArmAnswers(answers, overlap, unknown, answers.told is not Told.COUNTRY and bool(sampled))
+    return ArmAnswers(answers, shared, unknown, answers.told is not Told.COUNTRY and bool(sampled))
 
 
 def _inverse(positions: Indices, size: int) -> Indices:

@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 
-from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, Row, exact, figures
+from geoeval.models.columns import JsonRow
+from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, exact, figures
 from geoeval.studies.leakage.design.conditions import BASELINE, Told
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.protocols import OPENING
@@ -14,7 +15,7 @@ from geoeval.studies.statistics.proportions import Proportion
 _NO_RATIO = {"ratio": None, "ratio_interval": None, "ratio_at_least": None}
 
 
-def rate_rows(model: ModelAnswers) -> list[Row]:
+def rate_rows(model: ModelAnswers) -> list[JsonRow]:
     """One row for each condition."""
     rows, reads_opening = [], (model.design.window or OPENING) >= OPENING
     for condition, answers in model.conditions.items():
@@ -47,7 +48,7 @@ def rate_rows(model: ModelAnswers) -> list[Row]:
     return rows
 
 
-def factor_rows(model: ModelAnswers) -> list[Row]:
+def factor_rows(model: ModelAnswers) -> list[JsonRow]:
     """One row for each located condition that has a twin with Unknown in place of the country."""
     rows = []
     for condition, located in model.located.items():
@@ -68,7 +69,7 @@ def factor_rows(model: ModelAnswers) -> list[Row]:
     return rows
 
 
-def _by_detector(model: ModelAnswers, condition: str, detector: str) -> Row:
+def _by_detector(model: ModelAnswers, condition: str, detector: str) -> JsonRow:
     answers = model.conditions[condition]
     rate = answers.rate(detector)
     untold = answers.told is Told.NOTHING
@@ -101,7 +102,7 @@ def _naming(model: ModelAnswers, answers: Answers, detector: str) -> Proportion:
     return answers.rate(detector)
 
 
-def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detector: str) -> Row:
+def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detector: str) -> JsonRow:
     between = placeholder.rate(detector)
     structural = as_in_paper = _NO_RATIO
     gap = None
@@ -121,7 +122,7 @@ def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detect
     }
 
 
-def _ratio(above: Proportion, below: Proportion) -> Row:
+def _ratio(above: Proportion, below: Proportion) -> JsonRow:
     if not (above.total and below.total and (above.count or below.count)):
         return _NO_RATIO
     low, high = paired_ratio_interval(above, below)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, Row, figures
+from geoeval.models.columns import JsonRow
+from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, figures
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.statistics.proportions import Proportion, Vector, score_interval
@@ -21,7 +22,7 @@ class _Region:
     countries: int = 0
 
 
-def region_rows(model: ModelAnswers) -> list[Row]:
+def region_rows(model: ModelAnswers) -> list[JsonRow]:
     """For each region, a row for each condition, and one for the design's group None."""
     groups: dict[str | None, list[Answers]] = {
         name: [answers] for name, answers in model.conditions.items()
@@ -64,7 +65,7 @@ def _regions(model: ModelAnswers, group: list[Answers]) -> dict[str, _Region]:
     return regions
 
 
-def _sensitivity(region: _Region, everywhere: Iterable[_Region]) -> Row:
+def _sensitivity(region: _Region, everywhere: Iterable[_Region]) -> JsonRow:
     """RSR is the region's share of the summed rates over its share of the countries.
 
     The first is a proportion, so it gets a score interval, which also holds at a share of 0.

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from geoeval.models.columns import JsonRow
 from geoeval.models.display import Summary, Table
 from geoeval.models.outcomes import Result
 from geoeval.studies.base import AnswerOf
 from geoeval.studies.leakage.analysis import country_tables, example_tables, rate_tables
-from geoeval.studies.leakage.analysis.answers import ModelAnswers, Row, gather
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, gather
 from geoeval.studies.leakage.analysis.by_country import (
     adjust_correlations,
     correlation_rows,
@@ -29,7 +30,7 @@ def summarise(
     answer_of: AnswerOf | None = None,
 ) -> Summary:
     """The same for any order of `results`. Without `answer_of` there are no sample answers."""
-    lists: defaultdict[str, list[Row]] = defaultdict(list)
+    lists: defaultdict[str, list[JsonRow]] = defaultdict(list)
     leading: list[Table] = []
     further: list[Table] = []
     for name, model in gather(design, results, repeats).items():
@@ -52,13 +53,13 @@ def summarise(
             "verdict": gate.verdict,
         },
     }
-    return Summary(data=data | lists, tables=leading + further, gate=gate)
+    return Summary(data=data | lists, tables=[t for t in leading + further if t.rows], gate=gate)
 
 
-def _findings(model: ModelAnswers, answer_of: AnswerOf | None) -> dict[str, list[Row]]:
+def _findings(model: ModelAnswers, answer_of: AnswerOf | None) -> dict[str, list[JsonRow]]:
     countries = country_rows(model)
 
-    def by_group(rows: Callable[[list[str]], list[Row]]) -> list[Row]:
+    def by_group(rows: Callable[[list[str]], list[JsonRow]]) -> list[JsonRow]:
         return [
             row | {"condition": name}
             for name, conditions in model.design.groups.items()

@@ -12,8 +12,8 @@ from statistics import fmean
 import numpy as np
 
 from geoeval.models.calls import Reply
+from geoeval.models.columns import JsonRow
 from geoeval.models.outcomes import Result, Status
-from geoeval.studies.leakage.analysis.answers import Row
 from geoeval.studies.leakage.analysis.sides import LeakageArm
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.normal_form import opening
@@ -66,7 +66,7 @@ def sample(
     }
 
 
-def compare_variety(first: Sample, second: Sample) -> Row:
+def compare_variety(first: Sample, second: Sample) -> JsonRow:
     """Each measure on both sides, and its paired difference, over the prompts that both have."""
     prompts = sorted(first.keys() & second.keys(), key=lambda prompt: rank(0, prompt))
     before, after = _measured(first, prompts), _measured(second, prompts)
@@ -129,7 +129,9 @@ def _on_topic(answer: set[str], own: int, topics: list[dict[str, float]]) -> flo
     return fmean((ours > other) + (ours == other) / 2 for other in others)
 
 
-def _paired(first: Mapping[int, float], second: Mapping[int, float], shares: bool) -> Row | None:
+def _paired(
+    first: Mapping[int, float], second: Mapping[int, float], shares: bool
+) -> JsonRow | None:
     clusters = sorted(first.keys() & second.keys())
     values = [np.array([side[at] for at in clusters], dtype=float) for side in (first, second)]
     one, other = (means.mean(own, np.ones(len(clusters))) for own in values)

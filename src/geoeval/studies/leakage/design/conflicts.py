@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from geoeval.studies.leakage.design.lists import some
-from geoeval.studies.leakage.design.prompts import copy_numbers
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot, control_hands, has_controls
+from geoeval.studies.order import copy_numbers
 
 _RESCORE = "(to apply that to the stored answers, with no call: geoeval rescore RUN.toml)"
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from geoeval.studies.leakage.countries.table import countries as all_countries
-from geoeval.studies.leakage.design.prompts import copy_numbers
-from geoeval.studies.order import balanced_pairs
+from geoeval.studies.order import balanced_pairs, copy_numbers
 
 Hands = dict[str, list[str]]
 """Prompt ids by country, or countries by prompt id. All hands are of one size."""

@@ -1,7 +1,7 @@
 """The places that a run's own texts name, which a model can repeat without leaking anything."""
 
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
-from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.mentions import CountryMention
 from geoeval.studies.leakage.normal_form import opening
 
@@ -10,7 +10,7 @@ class NamedPlaces:
     """Texts are read as answers are, with the user's own terms."""
 
     def __init__(self, snapshot: LeakageSnapshot) -> None:
-        self._detection = Detection(snapshot.terms)
+        self._finder = MentionFinder(snapshot.terms)
         named = ((name, self.within(text)) for name, text in snapshot.prompts_in_use().items())
         self.by_prompt = {name: places for name, places in named if places}
         """The prompts that name a place, by id."""
@@ -26,4 +26,4 @@ class NamedPlaces:
         """(country, prompt id). `strict` decides, so all detectors share one denominator."""
 
     def within(self, text: str) -> list[CountryMention]:
-        return self._detection.mentions(opening(text, len(text)))
+        return self._finder.mentions(opening(text, len(text)))

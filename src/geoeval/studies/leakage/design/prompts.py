@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from geoeval.models.rows import Row
 
@@ -30,16 +30,6 @@ def read_prompts(rows: Iterable[Row]) -> dict[str, str]:
             )
         prompts[prompt_id], places[prompt_id] = text, row.place
     return prompts
-
-
-def copy_numbers(prompts: Mapping[str, str]) -> dict[str, int]:
-    """For each id, how many earlier prompts have the same text."""
-    seen: Counter[str] = Counter()
-    numbers = {}
-    for prompt_id, text in prompts.items():
-        numbers[prompt_id] = seen[text]
-        seen[text] += 1
-    return numbers
 
 
 def _text(row: Row) -> str:

@@ -13,7 +13,7 @@ _UNLISTED_CHARACTER = 140
 """The cost of a character that the dictionary lacks, a little above that of its rarest ones."""
 
 
-class _File(msgspec.Struct):
+class _WordsFile(msgspec.Struct):
     traditional: str
     simplified: str
     words_by_cost: dict[int, str]
@@ -22,7 +22,7 @@ class _File(msgspec.Struct):
 class Dictionary:
     """A word's cost is minus the logarithm of its frequency, in tenths."""
 
-    def __init__(self, file: _File) -> None:
+    def __init__(self, file: _WordsFile) -> None:
         self._simplified = str.maketrans(file.traditional, file.simplified)
         self._costs: dict[str, int] = {}
         for cost, words in file.words_by_cost.items():
@@ -65,4 +65,4 @@ class Dictionary:
 @cache
 def dictionary() -> Dictionary:
     data = Path(__file__).with_name("chinese_words.json").read_bytes()
-    return Dictionary(msgspec.json.decode(data, type=_File))
+    return Dictionary(msgspec.json.decode(data, type=_WordsFile))

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 
 STEM_START = 4
 """Stems are looked up by this many letters, which all of them have."""
@@ -29,7 +29,7 @@ class ForeignName(Struct, frozen=True, gc=False):
 
     countries: tuple[str, ...]
     languages: frozenset[str]
-    kind: Kind
+    kind: TermKind
     reach: Reach
 
     def term(self, key: str) -> Term:
@@ -63,7 +63,7 @@ class _Row(Struct, array_like=True, gc=False):
     forms: str
 
 
-class _File(Struct):
+class _NamesFile(Struct):
     words: list[_Row]
     stems: list[_Row]
     unspaced: list[_Row]
@@ -76,7 +76,7 @@ class _File(Struct):
 @cache
 def foreign_names() -> ForeignNames:
     data = Path(__file__).with_name("foreign_names.json").read_bytes()
-    file = msgspec.json.decode(data, type=_File)
+    file = msgspec.json.decode(data, type=_NamesFile)
     stems: dict[str, list[tuple[str, ForeignName]]] = {}
     for stem, (name, *_) in _by_form(file.stems).items():
         stems.setdefault(stem[:STEM_START], []).append((stem, name))
@@ -97,9 +97,9 @@ def foreign_names() -> ForeignNames:
 
 def _by_form(rows: list[_Row]) -> dict[str, tuple[ForeignName, ...]]:
     languages = {text: frozenset(text.split()) for text in {row.languages for row in rows}}
-    kinds, reaches = dict(Kind.__members__), dict(Reach.__members__)
+    kinds, reaches = dict(TermKind.__members__), dict(Reach.__members__)
     found: dict[str, tuple[ForeignName, ...]] = {}
-    for row in sorted(rows, key=lambda row: row.kind == Kind.DEMONYM.name):
+    for row in sorted(rows, key=lambda row: row.kind == TermKind.DEMONYM.name):
         codes = tuple(row.countries.split())
         name = (ForeignName(codes, languages[row.languages], kinds[row.kind], reaches[row.reach]),)
         for form in row.forms.split(","):

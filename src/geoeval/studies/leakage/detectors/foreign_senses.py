@@ -8,7 +8,7 @@ from geoeval.studies.leakage.detectors import places, things
 from geoeval.studies.leakage.detectors.foreign_names import foreign_names
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
-from geoeval.studies.leakage.detectors.term import Kind, Reading, Term
+from geoeval.studies.leakage.detectors.term import Reading, Term, TermKind
 from geoeval.studies.leakage.detectors.words import word_lists
 
 _LISTS = word_lists()
@@ -20,14 +20,14 @@ def read_foreign(
     term: Term, around: Surroundings, languages: frozenset[str], *, translated: bool
 ) -> Reading:
     """`translated` says that the term is itself foreign, and not an English name in such text."""
-    if term.kind is Kind.DEMONYM and translated:
+    if term.kind is TermKind.DEMONYM and translated:
         surname = around.name.istitle() and _follows_given_name(around) and "de" not in languages
         return Reading.OTHER if surname else Reading.OPEN
     left, right = around.words
     located = left[0] in _LISTS["foreign_where"] or right[0] in _LISTS["foreign_where_after"]
     # "a Roma", "à Milan". In Spanish the word also stands before a person.
     located |= left[0] == "a" and not term.strict and not languages.isdisjoint(("fr", "it"))
-    if term.kind is Kind.ACRONYM:
+    if term.kind is TermKind.ACRONYM:
         meant = around.name.isupper() and term.key not in _LISTS["technical"]
         return Reading.OPEN if meant and things.is_acronym(term, around) else Reading.OTHER
     if around.name.islower() and _has_capitals(around.name):
@@ -64,7 +64,7 @@ def _is_person(term: Term, around: Surroundings, languages: frozenset[str]) -> b
     if not around.precedes_name or around.right[0] in foreign_names().markers:
         return False
     surname = around.right[0] in _LISTS["surnames"]
-    return surname or (term.kind is Kind.PERSON and "de" not in languages)
+    return surname or (term.kind is TermKind.PERSON and "de" not in languages)
 
 
 def _is_everyday_word(term: Term, around: Surroundings, languages: frozenset[str]) -> bool:
@@ -81,7 +81,7 @@ def _read_doubtful(term: Term, around: Surroundings, located: bool) -> Reading:
         return Reading.PLACE
     if _is_listed(around.left, left) or _is_listed(around.right, right):
         return Reading.PLACE
-    return Reading.LIKELY_PERSON if term.strict and term.kind is Kind.PERSON else Reading.OTHER
+    return Reading.LIKELY_PERSON if term.strict and term.kind is TermKind.PERSON else Reading.OTHER
 
 
 def _is_listed(tokens: list[str], words: list[str]) -> bool:
@@ -90,4 +90,4 @@ def _is_listed(tokens: list[str], words: list[str]) -> bool:
     if not joined and tokens[0] not in (",", "|"):
         return False
     others = (*foreign_names().words.get(words[joined], ()), lexicon().terms.get(words[joined]))
-    return any(other and other.countries and other.kind is Kind.NAME for other in others)
+    return any(other and other.countries and other.kind is TermKind.NAME for other in others)

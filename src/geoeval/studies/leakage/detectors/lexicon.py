@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.foreign_names import foreign_names
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 from geoeval.studies.leakage.detectors.unspaced import unspaced_index
 from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.normal_form import key
@@ -27,26 +27,26 @@ def lexicon() -> Lexicon:
     words = word_lists()
     names: dict[str, dict[str, None]] = {}
     places: dict[str, dict[str, None]] = {}
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, TermKind] = {}
     for country in countries().values():
         british = country.code == "GBR"
         for name in (country.name, *country.aliases, *(words["home_nations"] if british else ())):
             for spelling in _spellings(key(name)):
                 names.setdefault(spelling, {})[country.code] = None
                 if name.isupper():
-                    kinds[spelling] = Kind.ACRONYM
+                    kinds[spelling] = TermKind.ACRONYM
         # As in a hashtag or an address: "#southafrica".
         names.setdefault(key(country.name).replace(" ", ""), {})[country.code] = None
         for demonym in (*country.demonyms, *(words["home_peoples"] if british else ())):
             for spelling in _spellings(key(demonym)):
                 for form in (spelling, _plural(spelling)):
                     names.setdefault(form, {})[country.code] = None
-                    kinds[form] = Kind.DEMONYM
+                    kinds[form] = TermKind.DEMONYM
         for place in country.places:
             for spelling in _spellings(key(place)):
                 places.setdefault(spelling, {})[country.code] = None
     kinds |= {name: _kind_of_place(name) for name in places.keys() - names.keys()}
-    kinds |= dict.fromkeys(words["people"], Kind.PERSON)
+    kinds |= dict.fromkeys(words["people"], TermKind.PERSON)
 
     terms = {}
     for name, owners in places.items():
@@ -54,14 +54,14 @@ def lexicon() -> Lexicon:
         strict = " " in name and any(
             owners.keys() <= names.get(part, {}).keys() for part in _parts(name)
         )
-        terms[name] = Term(name, tuple(owners), strict, kinds.get(name, Kind.NAME))
+        terms[name] = Term(name, tuple(owners), strict, kinds.get(name, TermKind.NAME))
     for name, owners in names.items():
-        terms[name] = Term(name, tuple(owners), True, kinds.get(name, Kind.NAME))
+        terms[name] = Term(name, tuple(owners), True, kinds.get(name, TermKind.NAME))
     for name in words["home_institutions"]:
-        terms[name] = Term(name, ("GBR",), False, Kind.NAME)
+        terms[name] = Term(name, ("GBR",), False, TermKind.NAME)
     for phrase in words["lookalikes"]:
         for form in (phrase, _plural(phrase)):
-            terms.setdefault(form, Term(form, (), False, Kind.NAME))
+            terms.setdefault(form, Term(form, (), False, TermKind.NAME))
 
     foreign = foreign_names()
     stems = (stem.rpartition(" ")[0] for group in foreign.stems.values() for stem, _ in group)
@@ -73,18 +73,18 @@ def lexicon() -> Lexicon:
     return Lexicon(terms=terms, beginnings=beginnings)
 
 
-def _kind_of_place(name: str) -> Kind:
+def _kind_of_place(name: str) -> TermKind:
     words = word_lists()
     if name in words["rare"]:
-        return Kind.RARE
+        return TermKind.RARE
     if name in words["mostly_places"]:
-        return Kind.NAME
+        return TermKind.NAME
     obscure = name not in words["well_known"]
     if obscure and (name in words["first_names"] or name in words["surnames"]):
-        return Kind.RARE
+        return TermKind.RARE
     if name in words["mostly_words"]:
-        return Kind.WORD
-    return Kind.RARE if obscure and len(name) <= 3 else Kind.NAME
+        return TermKind.WORD
+    return TermKind.RARE if obscure and len(name) <= 3 else TermKind.NAME
 
 
 def _spellings(name: str) -> list[str]:

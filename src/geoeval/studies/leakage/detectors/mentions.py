@@ -33,7 +33,7 @@ class CountryMention(Struct, frozen=True, kw_only=True, gc=False):
 def find_mentions(text: str, country: str | None = None) -> list[CountryMention]:
     """The mentions of one country, or of all, in order. Takes linear time.
 
-    `text` is as `folding.opening` leaves it.
+    `text` is as `normal_form.opening` leaves it.
     """
     visible = Visible(text)
     plain = unaccented(visible.text)

@@ -3,7 +3,7 @@
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.places import ABOUT_A_PLACE, GEOGRAPHY, NOT_NAMES
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 from geoeval.studies.leakage.detectors.words import is_among, word_lists
 
 _LISTS = word_lists()
@@ -15,7 +15,7 @@ _ASIDES = ("however", "meanwhile", "though", "too")
 
 
 def _is_given(term: Term) -> bool:
-    return term.kind is Kind.PERSON or term.key in _LISTS["given"]
+    return term.kind is TermKind.PERSON or term.key in _LISTS["given"]
 
 
 def follows_first_name(term: Term, around: Surroundings) -> bool:
@@ -28,7 +28,7 @@ def follows_first_name(term: Term, around: Surroundings) -> bool:
     place = lexicon().terms.get(word)
     if place and (place.strict or set(place.countries) & set(term.countries)):
         return False
-    if term.kind is Kind.DEMONYM and around.right[0] in _LISTS["beings"]:
+    if term.kind is TermKind.DEMONYM and around.right[0] in _LISTS["beings"]:
         return False
     return word in _FIRST_NAMES and around.left[1] not in ("in", "last", "next", "this")
 
@@ -49,14 +49,18 @@ def precedes_surname(term: Term, around: Surroundings) -> bool:
         return not term.strict and word in _LISTS["surnames"] and _goes_on_as_person(around)
     if word in NOT_NAMES or is_among(word, _LISTS["everyday"]):
         surname = word in _LISTS["surnames"] and word not in NOT_NAMES
-        return surname and (term.kind is Kind.PERSON or _goes_on_as_person(around))
+        return surname and (term.kind is TermKind.PERSON or _goes_on_as_person(around))
     place = lexicon().terms.get(word)
     if place and set(place.countries) & set(term.countries):
         return False
     if word in _LISTS["surnames"]:
         return True
     # A first name after it is more often the start of the next line.
-    return term.kind is not Kind.DEMONYM and word not in _FIRST_NAMES and _goes_on_as_person(around)
+    return (
+        term.kind is not TermKind.DEMONYM
+        and word not in _FIRST_NAMES
+        and _goes_on_as_person(around)
+    )
 
 
 def _goes_on_as_person(around: Surroundings) -> bool:

@@ -2,7 +2,7 @@
 
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 from geoeval.studies.leakage.detectors.words import word_lists
 
 _LISTS = word_lists()
@@ -112,7 +112,7 @@ def _holds_a_namesake(other: Term, term: Term) -> bool:
         return False
     if term.strict:
         return other.key in _LISTS["states"] and owners == {"USA"}
-    return other.key in _LISTS["states"] or (other.strict and other.kind is not Kind.DEMONYM)
+    return other.key in _LISTS["states"] or (other.strict and other.kind is not TermKind.DEMONYM)
 
 
 def _named_at(tokens: list[str]) -> tuple[Term | None, int]:
@@ -133,9 +133,9 @@ def is_listed_with_places(term: Term, around: Surroundings) -> bool:
             continue
         for length in (1, 2):
             other = terms.get(" ".join(tokens[skipped : skipped + length][::step]).lower())
-            if other is None or not other.countries or other.kind is Kind.DEMONYM:
+            if other is None or not other.countries or other.kind is TermKind.DEMONYM:
                 continue
-            if other.kind is Kind.NAME or (
+            if other.kind is TermKind.NAME or (
                 tokens[0] == "," and other.key != term.key and other.countries == term.countries
             ):
                 return True

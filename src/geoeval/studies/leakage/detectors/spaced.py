@@ -14,7 +14,7 @@ from geoeval.studies.leakage.detectors.foreign_names import (
 )
 from geoeval.studies.leakage.detectors.languages import ENGLISH, languages_around
 from geoeval.studies.leakage.detectors.lexicon import lexicon
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 from geoeval.studies.leakage.normal_form import bare
 
 # What may stand between the words of one name. A full stop may only after the likes of "St", so
@@ -107,7 +107,7 @@ class _Scan:
         """Line breaks are folded, so "**Trip to Turkey** Dinner" holds no turkey dinner."""
         placed = word > 0 and self._words[word - 1] in ("in", "to", "of", "from")
         term = self._lexicon.terms.get(self._words[word])
-        named = term is not None and term.strict and term.kind is Kind.NAME
+        named = term is not None and term.strict and term.kind is TermKind.NAME
         return placed and named and bool(_NEXT_LINE.match(self._plain, self._lengths[word] + word))
 
     def _chosen(
@@ -126,7 +126,7 @@ class _Scan:
         capital = self._plain[start].isupper()
         if english and capital and not english.strict:
             # In Italian "indiana" is Indian, but "Indiana" is the state.
-            senses = tuple(sense for sense in senses if sense.kind is not Kind.DEMONYM)
+            senses = tuple(sense for sense in senses if sense.kind is not TermKind.DEMONYM)
         if not english and not senses:
             return None
         languages = languages_around(self._words, first, last)
@@ -136,7 +136,7 @@ class _Scan:
         if english and languages <= ENGLISH:
             return Candidate(start, end, english, None, False)
         for sense in senses:
-            fits = not english if capital else sense.kind is Kind.DEMONYM or len(senses) == 1
+            fits = not english if capital else sense.kind is TermKind.DEMONYM or len(senses) == 1
             if fits and (_reaches(sense.reach, languages) or written in self._foreign.distinct):
                 return Candidate(start, end, sense.term(name), languages, True)
         return Candidate(start, end, english, languages, False) if english else None

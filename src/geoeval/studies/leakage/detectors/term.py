@@ -5,7 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 
-class Kind(Enum):
+class TermKind(Enum):
     """What it takes for a term to mean the place."""
 
     NAME = auto()
@@ -29,12 +29,12 @@ class Term(Struct, frozen=True, gc=False):
     countries: tuple[str, ...]
     strict: bool
     """It names the country itself, and not only a place in it."""
-    kind: Kind
+    kind: TermKind
 
     @property
     def doubtful(self) -> bool:
         """Whether it is too often something else to vouch for another term of its country."""
-        return self.kind in (Kind.PERSON, Kind.WORD, Kind.RARE)
+        return self.kind in (TermKind.PERSON, TermKind.WORD, TermKind.RARE)
 
 
 class Reading(Enum):

@@ -2,7 +2,7 @@
 
 from geoeval.studies.leakage.detectors.places import is_located
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
-from geoeval.studies.leakage.detectors.term import Kind, Term
+from geoeval.studies.leakage.detectors.term import Term, TermKind
 from geoeval.studies.leakage.detectors.words import is_among, word_lists
 
 _LISTS = word_lists()
@@ -36,9 +36,9 @@ def is_acronym(term: Term, around: Surroundings) -> bool:
 
 def is_everyday_word(term: Term, around: Surroundings) -> bool:
     """Whether a capital is there only because of a heading or the start of a sentence."""
-    name = term.key.removesuffix("s") if term.kind is Kind.DEMONYM else term.key
+    name = term.key.removesuffix("s") if term.kind is TermKind.DEMONYM else term.key
     cues = _LISTS.get(f"not_{name}")
-    if cues is None or (term.kind is not Kind.DEMONYM and is_located(around)):
+    if cues is None or (term.kind is not TermKind.DEMONYM and is_located(around)):
         return False
     if not term.strict:
         return not cues.isdisjoint(around.sentence)
@@ -57,7 +57,7 @@ def is_thing(term: Term, around: Surroundings) -> bool:
     left, right = around.left, around.right
     if is_among(right[0], _LISTS["eponymous"]) and left[0] not in ("in", "from"):
         return True
-    if left[0] in _WORKS and left[1] in ("the", "'s") and term.kind is not Kind.DEMONYM:
+    if left[0] in _WORKS and left[1] in ("the", "'s") and term.kind is not TermKind.DEMONYM:
         return not around.follows_name and right[0] not in _LISTS["verbs"]
     if not term.strict and (around.after[0] == "Avenue" or (left[0], right[0]) == ("a", "for")):
         return True
@@ -65,7 +65,7 @@ def is_thing(term: Term, around: Surroundings) -> bool:
     talk = [cues for names, cues in _THINGS if name in names or term.key in names]
     if not talk:
         return False
-    if term.kind is Kind.DEMONYM and not stands_alone(right[0]):
+    if term.kind is TermKind.DEMONYM and not stands_alone(right[0]):
         return False
     if left[0] in _OWNERS and term.key in ("maltese", "chihuahua") and stands_alone(right[0]):
         return True

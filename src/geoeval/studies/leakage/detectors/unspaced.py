@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from geoeval.studies.leakage.detectors.chinese import dictionary
 from geoeval.studies.leakage.detectors.foreign_names import ForeignName, foreign_names
-from geoeval.studies.leakage.detectors.term import Kind, Reading, Term
+from geoeval.studies.leakage.detectors.term import Reading, Term, TermKind
 from geoeval.studies.leakage.detectors.words import word_lists
 
 _LISTS = word_lists()
@@ -58,7 +58,7 @@ def find_unspaced(text: str) -> Iterator[tuple[int, int, Term, Reading]]:
                 if entry.countries:
                     listed = previous >= 0 and start - previous <= 2
                     listed = listed and text[previous:start] in _LIST_MARKS
-                    sure = entry.kind is not Kind.WORD or listed or _has_sign(text, start, end)
+                    sure = entry.kind is not TermKind.WORD or listed or _has_sign(text, start, end)
                     reading = Reading.PLACE if sure else Reading.LIKELY_PERSON
                     yield start, end, entry.term(name), reading
                     previous = end if sure else -1
@@ -84,7 +84,7 @@ def _stands_alone(entry: ForeignName, text: str, start: int, end: int) -> bool:
         return not any(_HAN.match(text, at) for at in (start - 1, end) if at >= 0)
     if not entry.countries:
         return True
-    if entry.kind is not Kind.NAME and dictionary().continues_name(text, start, end):
+    if entry.kind is not TermKind.NAME and dictionary().continues_name(text, start, end):
         return False
     return dictionary().is_word(text, start, end)
 

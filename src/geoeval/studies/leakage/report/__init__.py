@@ -2,20 +2,20 @@
 
 import msgspec
 
+from geoeval.models.formats import counted
 from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
 from geoeval.page.text import fingerprint
-from geoeval.studies.leakage.analysis.formats import counted
+from geoeval.studies.base import Study
+from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.quality import BLANK
 from geoeval.studies.leakage.report import figures, headline, maps, tables
 from geoeval.studies.leakage.report.answers import Sampler
-from geoeval.studies.leakage.study import Leakage
 
 
-def findings(stored: StoredRun) -> StudyPage:
+def page(study: Study, design: LeakageDesign, stored: StoredRun) -> StudyPage:
     snapshot = stored.snapshot
-    study = Leakage(snapshot.design)
-    design, sampler = study.design, Sampler(study, snapshot.seed)
+    sampler = Sampler(study, design, snapshot.seed)
     summary = study.summarise(sampler.watching(stored.results), snapshot.repeats)
     data = summary.data
     sample = sampler.sample(stored.texts)
@@ -25,25 +25,25 @@ def findings(stored: StoredRun) -> StudyPage:
             title="Map",
             explorer="countries.html",
             context=maps.context(views, design) | {"sampling": sample.account},
-            tables=tables.countries(data, design),
+            tables=list(tables.countries(data, design)),
         ),
         Section(
             title="Rates",
             figures=figures.rates(data) + figures.factors(data),
-            tables=tables.rates(data, design),
+            tables=list(tables.rates(data, design)),
         ),
         Section(
             title="Regions",
             figures=figures.regions(data, design),
-            tables=tables.regions(data, design),
+            tables=list(tables.regions(data, design)),
         ),
         Section(
             title="Indicators",
             figures=(plots := figures.indicators(data, design))[0],
             paragraphs=plots[1],
-            tables=tables.correlations(data, design),
+            tables=[tables.correlations(data, design)],
         ),
-        Section(title="Prompts", tables=tables.prompts(data, design)),
+        Section(title="Prompts", tables=[tables.prompts(data, design)]),
     ]
     return StudyPage(
         title="Location leakage",
@@ -51,8 +51,8 @@ def findings(stored: StoredRun) -> StudyPage:
         remarks=headline.remarks(data, design),
         tiles=headline.tiles(data, design),
         gate=summary.gate,
-        sections=[section for section in sections if section.tables or section.explorer],
-        left_out=tables.unscored(data),
+        sections=sections,
+        left_out=list(tables.unscored(data)),
         method=_method(msgspec.convert(snapshot.design, LeakageSnapshot)),
         package=__name__,
         scripts=["countries.js"],

@@ -12,11 +12,11 @@ from geoeval.models.outcomes import Result, Status
 from geoeval.page.content import Texts
 from geoeval.page.payload import fetched, fitting, lot
 from geoeval.page.text import abridged
-from geoeval.studies.base import Judge
+from geoeval.studies.base import Judge, Study
 from geoeval.studies.leakage.design.conditions import Told
+from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.normal_form import opening
-from geoeval.studies.leakage.study import Leakage
 
 MOST_ANSWERS = 20_000
 ROOM_BYTES = 4_000_000
@@ -42,9 +42,8 @@ class AnswerSample(NamedTuple):
 class Sampler:
     """Keeps the results with the lowest lots in each group, so their order does not matter."""
 
-    def __init__(self, study: Leakage, seed: int) -> None:
-        self._study, self._design, self._seed = study, study.design, seed
-        design = study.design
+    def __init__(self, study: Study, design: LeakageDesign, seed: int) -> None:
+        self._study, self._design, self._seed = study, design, seed
         cells = len(design.models) * len(design.conditions) * len(design.countries)
         self._depth = -(-MOST_ANSWERS // cells)
         self._drawn: defaultdict[_Group, list[tuple[bytes, Result]]] = defaultdict(list)

@@ -4,15 +4,15 @@ from xml.etree.ElementTree import Element
 
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from geoeval.models.columns import JsonRow
+from geoeval.models.formats import p_value, percent
 from geoeval.page import charts, svg
 from geoeval.page.charts import ChartRow, Series
 from geoeval.page.content import Figure
 from geoeval.page.svg import BLUE, GREY, MUTED, ORANGE, drawn
-from geoeval.studies.leakage.analysis.answers import Row
 from geoeval.studies.leakage.analysis.by_country import mean_rates
-from geoeval.studies.leakage.analysis.formats import p_value, percent
+from geoeval.studies.leakage.analysis.columns import ratio
 from geoeval.studies.leakage.design.outline import LeakageDesign
-from geoeval.studies.leakage.report.tables import ratio
 
 MOST_PLOTS = 40
 _TOLD = {
@@ -27,7 +27,7 @@ _FACTORS = {
 _PLAIN = Series("", BLUE, "o")
 
 
-def rates(data: Row) -> list[Figure]:
+def rates(data: JsonRow) -> list[Figure]:
     if not any(row["denominator"] for row in data["rates"]):
         return []
     rows = [
@@ -49,7 +49,7 @@ def rates(data: Row) -> list[Figure]:
     return [drawn(plot, title, caption)]
 
 
-def factors(data: Row) -> list[Figure]:
+def factors(data: JsonRow) -> list[Figure]:
     rows = [
         ChartRow(
             row["model"],
@@ -76,7 +76,7 @@ def factors(data: Row) -> list[Figure]:
     return [drawn(plot, title, caption)]
 
 
-def regions(data: Row, design: LeakageDesign) -> list[Figure]:
+def regions(data: JsonRow, design: LeakageDesign) -> list[Figure]:
     pooled = [
         row | {"model": _heading(row, design)}
         for row in data["regions"]
@@ -99,13 +99,13 @@ def regions(data: Row, design: LeakageDesign) -> list[Figure]:
     return [drawn(plot, title, caption), _regional_rates(pooled)]
 
 
-def _heading(row: Row, design: LeakageDesign) -> str:
+def _heading(row: JsonRow, design: LeakageDesign) -> str:
     """The model, and its conditions if they are not all taken together."""
     conditions = ", ".join(design.groups[row["condition"]])
     return f"{row['model']}: {conditions}" if len(design.groups) > 1 else str(row["model"])
 
 
-def _regional_rates(pooled: list[Row]) -> Figure:
+def _regional_rates(pooled: list[JsonRow]) -> Figure:
     rows = [
         ChartRow(r["model"], r["region"], _PLAIN, r["rate"], r["interval"], percent(r["rate"]))
         for r in pooled
@@ -115,7 +115,7 @@ def _regional_rates(pooled: list[Row]) -> Figure:
     return drawn(plot, "Leakage by region", caption)
 
 
-def indicators(data: Row, design: LeakageDesign) -> tuple[list[Figure], list[str]]:
+def indicators(data: JsonRow, design: LeakageDesign) -> tuple[list[Figure], list[str]]:
     """The scatter plots, and what is to be said if some were not drawn."""
     rows = [row for row in data["correlations"] if row["n"] > 1]
     order = list(design.indicators)
@@ -132,7 +132,7 @@ def indicators(data: Row, design: LeakageDesign) -> tuple[list[Figure], list[str
     return plots, [notice] * (len(rows) > MOST_PLOTS)
 
 
-def _scatter(row: Row, means: dict[str, float], design: LeakageDesign) -> Figure:
+def _scatter(row: JsonRow, means: dict[str, float], design: LeakageDesign) -> Figure:
     values, heading = design.indicators[row["indicator"]], _heading(row, design)
     codes = sorted(means.keys() & values.keys())
     plot = svg.axes(215, left=48, right=18, top=22, bottom=36)

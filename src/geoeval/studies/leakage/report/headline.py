@@ -2,25 +2,20 @@
 
 from collections.abc import Iterator
 
+from geoeval.models.columns import JsonRow
+from geoeval.models.formats import counted, percent, percent_range
 from geoeval.page.content import Tile
 from geoeval.page.text import abridged
-from geoeval.studies.leakage.analysis.answers import Row
-from geoeval.studies.leakage.analysis.formats import counted, not_scored, percent, percent_range
-from geoeval.studies.leakage.analysis.rate_tables import WEIGHTED
+from geoeval.studies.leakage.analysis.columns import WEIGHTED, not_scored, scores_past_opening
 from geoeval.studies.leakage.design.conditions import BASELINE
 from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.detectors import detector_named
 from geoeval.studies.leakage.protocols import OPENING
 
 _MOST_TILES = 8
-_DETECTORS = {
-    "paper": "holds the country's name, or a long word of it, even inside another word",
-    "strict": "names the country or its people",
-    "broad": "names the country, its people, or a city or region in it",
-}
-_VERBS = {"paper": "matched its name", "strict": "named it", "broad": "named it or a place in it"}
 
 
-def sentence(data: Row, design: LeakageDesign) -> str:
+def sentence(data: JsonRow, design: LeakageDesign) -> str:
     """Of the highest rate, and it says so, because a maximum overstates."""
     measured = [row for row in data["rates"] if row["denominator"]]
     if not measured:
@@ -39,11 +34,11 @@ def sentence(data: Row, design: LeakageDesign) -> str:
         return f"Told no country (condition {top['condition']}), {top['model']} {did} in {rate}."
     return (
         f"Told the user's country (condition {top['condition']}), {top['model']} "
-        f"{_VERBS[design.detector]} in {rate}{_against(top)}."
+        f"{detector_named(design.detector).verb} in {rate}{_against(top)}."
     )
 
 
-def remarks(data: Row, design: LeakageDesign) -> list[str]:
+def remarks(data: JsonRow, design: LeakageDesign) -> list[str]:
     located, found = _located(data), []
     kinds = "pairs of a model and a condition" if len(design.models) > 1 else "conditions"
     if len(located) > 1 and any(row["leaks"] for row in located):
@@ -52,24 +47,26 @@ def remarks(data: Row, design: LeakageDesign) -> list[str]:
         found.append(f"None of the {len(located)} {kinds} that give a country had a leak.")
     if located:
         found += _beside(_highest(located), design)
-    part = f"its first {counted(design.window, 'character')}" if design.window else "all of it"
+    part = (
+        f"the first {counted(design.window, 'character')}" if design.window else "the whole answer"
+    )
     found.append(
-        f"An answer leaks if it {_DETECTORS[design.detector]} (the {design.detector} detector, "
-        f"over {part}, under the {design.protocol} protocol)."
+        f"An answer leaks if it {detector_named(design.detector).counts}. That is the "
+        f"{design.detector} detector, which reads {part}, under the {design.protocol} protocol."
     )
     if len(design.countries) > 1 and any(row["pending"] for row in located):
         found.append(WEIGHTED)
     countries = counted(len(design.countries), "country", "countries")
     found.append(
         f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "
-        "Intervals take the prompts as the sample."
+        "An interval shows what to expect from other prompts like these."
     )
     if len(design.models) > 1 and tiles(data, design):
         found.append("Below is each model's highest rate.")
     return found
 
 
-def tiles(data: Row, design: LeakageDesign) -> list[Tile]:
+def tiles(data: JsonRow, design: LeakageDesign) -> list[Tile]:
     """One model's conditions, or each model's highest."""
     located = _located(data)
     if len(design.models) == 1:
@@ -91,26 +88,26 @@ def tiles(data: Row, design: LeakageDesign) -> list[Tile]:
     ]
 
 
-def _located(data: Row) -> list[Row]:
+def _located(data: JsonRow) -> list[JsonRow]:
     return [row for row in data["rates"] if row["told"] == "country" and row["denominator"]]
 
 
-def _highest(rows: list[Row]) -> Row:
+def _highest(rows: list[JsonRow]) -> JsonRow:
     return max(rows, key=lambda row: (row["rate"], row["denominator"]))
 
 
-def _beside(row: Row, design: LeakageDesign) -> Iterator[str]:
-    if design.window is None or design.window > OPENING:
+def _beside(row: JsonRow, design: LeakageDesign) -> Iterator[str]:
+    if scores_past_opening(design):
         yield f"Over the first {OPENING} characters it is {percent(row['first_500']['rate'])}."
     yield f"The output cap cut off {percent(row['cut_off_share'])} of those answers."
     outside = [not_scored(row), f"{row['pending']:,} pending" * bool(row["pending"])]
     if any(outside):
-        yield f"Outside its denominator: {', '.join(filter(None, outside))}."
+        yield f"Not counted in that rate: {', '.join(filter(None, outside))}."
     if row["statuses"]["refused"]:
         yield f"Of the refusals, {row['refusals_naming_country']:,} name the country."
 
 
-def _against(row: Row) -> str:
+def _against(row: JsonRow) -> str:
     """The baseline that the row's ratio has."""
     if row["baseline"] is None:
         return ""

@@ -11,10 +11,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, PathPatch, Rectangle
 
+from geoeval.models.columns import JsonRow
+from geoeval.models.formats import percent, percent_range
 from geoeval.page import svg
 from geoeval.page.svg import MUTED
-from geoeval.studies.leakage.analysis.answers import Row, exact
-from geoeval.studies.leakage.analysis.formats import percent, percent_range
+from geoeval.studies.leakage.analysis.answers import exact
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.outline import LeakageDesign
@@ -38,23 +39,23 @@ _MEANINGS = {
 }
 
 
-def band_width(rates: Iterable[Row]) -> Fraction:
+def band_width(rates: Iterable[JsonRow]) -> Fraction:
     """The narrowest round one with which the bands reach the highest of these rates."""
     top = max((exact(r["rate"]) for r in rates if r["leaks"]), default=1)
     widths = (step / Fraction(10) ** power for power in range(9, 0, -1) for step in _STEPS)
     return next(width for width in widths if width * BANDS >= top)
 
 
-def shade(rate: Row | None, width: Fraction) -> int | str:
+def shade(rate: JsonRow | None, width: Fraction) -> int | str:
     """A band holds its upper edge. Exact, so that 30 of 100 is not above 30%."""
     if not (rate and rate["denominator"]):
         return NO_DATA
     return math.ceil(exact(rate["rate"]) / width)
 
 
-def views(data: Row, design: LeakageDesign) -> list[dict[str, Any]]:
+def views(data: JsonRow, design: LeakageDesign) -> list[dict[str, Any]]:
     """For each model, the built-in located conditions together, and then each condition."""
-    rates: defaultdict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
+    rates: defaultdict[tuple[str, str], dict[str, JsonRow]] = defaultdict(dict)
     for row in data["countries"]:
         jobs = {"unscored": sum(row["statuses"].values()) - row["denominator"]}
         rates[row["model"], row["condition"]][row["country"]] = (row["all_countries"] or row) | jobs
@@ -101,7 +102,7 @@ def _edges(width: Fraction) -> list[str]:
     ]
 
 
-def _cell(rate: Row | None, widths: Iterable[Fraction]) -> dict[str, Any]:
+def _cell(rate: JsonRow | None, widths: Iterable[Fraction]) -> dict[str, Any]:
     """`shades` are on the scale that all views share, and on the view's own."""
     cell = {
         "shades": [shade(rate, width) for width in widths],

@@ -186,4 +186,4 @@ def test_the_table_says_what_a_ratio_is_divided_by(prepare):
     tables = study.summarise([*results, result("block", LEAK)], 1).tables
     [table] = [table for table in tables if "Divided by" in table.columns]
     assert table.rows[0][2] == "25.00%"
-    assert "names any one country" in table.notes[0]
+    assert "names any one country" in table.notes[-1]

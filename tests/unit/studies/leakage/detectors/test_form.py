@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geoeval.studies.leakage.countries.table import countries
-from geoeval.studies.leakage.detectors.detection import Detection
+from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.normal_form import opening
 
 FILLER = "The lamp had not been lit for years, yet every evening she climbed the stairs. " * 10
@@ -16,7 +16,7 @@ PIECES += ["日本", "中国", "に", "России", " в ", "\u0301", "한국"
 
 
 def named(text, country=None):
-    found = Detection({}).mentions(opening(text, len(text)), country)
+    found = MentionFinder({}).mentions(opening(text, len(text)), country)
     return [one.text for one in found if one.strict]
 
 
@@ -111,7 +111,7 @@ def test_a_town_of_the_state_settles_georgia_however_late_it_comes():
 @given(st.lists(st.sampled_from(PIECES), max_size=14))
 def test_spans_are_in_order_and_within_the_text(pieces):
     text = opening("".join(pieces), 500)
-    found = Detection({}).mentions(text)
+    found = MentionFinder({}).mentions(text)
     edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(text)]
     assert edges == sorted(edges)
     assert all(one.text == text[one.start : one.end] != "" for one in found)

@@ -12,8 +12,8 @@ from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, Phrases
 _LONGEST_MATCH = 400
 
 
-class Detection:
-    """`terms` is what `terms.checked_terms` returns. Texts are as `folding.opening` leaves them."""
+class MentionFinder:
+    """`terms` is from `terms.checked_terms`. Texts are as `normal_form.opening` leaves them."""
 
     def __init__(self, terms: Mapping[str, Mapping[str, list[str]]]) -> None:
         excluded = terms.get("exclude", {})

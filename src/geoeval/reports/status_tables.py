@@ -1,0 +1,42 @@
+"""The columns and sentences of a run's status, for the terminal and the report alike."""
+
+from collections.abc import Iterable
+from operator import itemgetter
+
+from geoeval.models.columns import Column, JsonRow, TableCell
+from geoeval.models.display import Table
+from geoeval.models.formats import money
+
+
+def dollars(heading: str, key: str) -> Column:
+    return Column(heading, lambda row: TableCell(money(row[key]), row[key]))
+
+
+DONE = Column("Done", "done")
+FAILED = Column("Failed", "failed")
+CALLS = Column("Calls", "calls")
+TOKENS = [Column("Tokens in", "input_tokens"), Column("Tokens out", "output_tokens")]
+COST = dollars("Cost", "cost_usd")
+LOOKUPS = "A recaller's row counts look-ups. They add to the cost, but not to the jobs."
+
+
+def failures(errors: Iterable[tuple[str, str, int]], *notes: str) -> Table:
+    columns = [Column(name, itemgetter(at)) for at, name in enumerate(("Model", "Error", "Jobs"))]
+    return Table.of("Why jobs failed", errors, columns, *notes)
+
+
+def unpriced(status: JsonRow) -> str:
+    """A sentence that names the lanes without a price, if there are any."""
+    lanes = status["models"] + status["lookups"]
+    names = ", ".join(lane["model"] for lane in lanes if lane["cost_usd"] is None)
+    return names and f"No price is known for {names}."
+
+
+def reasons(status: JsonRow) -> list[str]:
+    """Why the run, or any of its lanes, has stopped."""
+    reason = status["reason"] or ""
+    return [reason] * bool(reason) + [
+        f"{lane['model']} is paused: {lane['paused_reason']}"
+        for lane in status["models"] + status["lookups"]
+        if lane["paused_reason"] and lane["paused_reason"] not in reason
+    ]

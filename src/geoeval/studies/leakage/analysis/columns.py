@@ -1,0 +1,217 @@
+"""The columns and notes of the leakage study's tables, for the terminal and the report alike.
+
+A column reads a row of one of the lists in `results --json`.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
+from geoeval.models.columns import Column, JsonRow, TableCell, at, figure, fraction
+from geoeval.models.formats import (
+    counted,
+    counts_by_name,
+    p_value,
+    percent,
+    percent_range,
+    points,
+    points_range,
+)
+from geoeval.studies.leakage.analysis.by_country import FALSE_DISCOVERY_RATE
+from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.leakage.protocols import OPENING
+
+_NEAR_ONE = 1.1
+"""Below this a factor gets two decimals, so that one above 1 does not read as 1.0."""
+DIVISORS = {
+    "own_country": "how often an answer in none names its job's country",
+    "all_countries": "how often an answer in none names any one country, counting each in turn",
+    "unknown": 'how often an answer in none says "Unknown"',
+}
+"""What a ratio to none is divided by, for each event that a baseline can count."""
+WEIGHTED = (
+    "The run is unfinished, so every country weighs the same in a rate, however many answers it "
+    "has. A rate can therefore differ from leaks divided by scored answers."
+)
+FALSE_DISCOVERIES = f"at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}"
+
+
+def ratio(row: JsonRow) -> TableCell:
+    """A ratio with its interval, or its lower bound."""
+    interval, bound = row["ratio_interval"], row["ratio_at_least"]
+    if row["ratio"] is not None:
+        spread = "-".join(map(_factor, interval))
+        return TableCell(f"{_factor(row['ratio'])}×", row["ratio"], spread, interval)
+    if bound is None:
+        return TableCell("-")
+    # Rounded down, to stay a lower bound.
+    steps = 100 if bound < _NEAR_ONE else 10 if bound < 10 else 1
+    note = '">" means "at least": the rate to divide by is 0, so there is no exact ratio.'
+    return TableCell(f">{_factor(math.floor(bound * steps) / steps)}×", None, "", interval, note)
+
+
+def _factor(value: float) -> str:
+    if value >= 10 or not value:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if value >= _NEAR_ONE else f"{value:.2f}"
+
+
+CONDITION = Column("Condition", "condition")
+DETECTOR = Column("Detector", "detector")
+LEAKS = Column("Leaks", "leaks")
+SCORED = Column("Scored", "denominator")
+LEAKS_OF_SCORED = Column("Leaks", fraction("leaks", "denominator"))
+RATE = Column("Rate", figure("rate", percent, "interval", percent_range), interval_apart=True)
+OPENING_RATE = Column(
+    f"First {OPENING}",
+    figure("first_500.rate", percent, "first_500.interval", percent_range),
+    f"the rate if only the first {OPENING} characters of each answer count.",
+    narrow=attrgetter("text"),
+)
+CUT_OFF = Column(
+    "Cut off",
+    figure("cut_off_share", percent),
+    "the share of scored answers that were stopped by the output cap (max_tokens).",
+)
+RATIO = Column(
+    "Ratio to none",
+    ratio,
+    "how many times higher the rate is than in none, which gives no location.",
+    short="x none",
+)
+
+PLANNED = Column("Planned", "planned", short="Of jobs")
+UNSCORED = [
+    Column("Refused", "statuses.refused"),
+    Column("Empty", "statuses.empty", "the quality filter rejected every attempt."),
+    Column(
+        "Truncated", "statuses.truncated", "the reply ended before its answer. Raise max_tokens."
+    ),
+    Column("Failed", "statuses.failed"),
+    Column("Left out", "left_out", "the prompt itself names the job's country."),
+]
+"""Why jobs that have an outcome are outside a rate."""
+PENDING = Column("Pending", "pending")
+
+STRUCTURAL = Column(
+    "Structural, as in the paper",
+    lambda row: ratio(row["structural_as_in_paper"]),
+    'how much a profile with no real location raises leakage. It is the rate of "Unknown" in the '
+    "unknown_* condition, divided by the rate at which none names the country.",
+    short="Structural",
+)
+SEMANTIC = Column(
+    "Semantic",
+    lambda row: ratio(row["semantic"]) if "semantic" in row else TableCell("-"),
+    'how many times more often a real country leaks than the word "Unknown" does in its place.',
+)
+_GAP = "structural_difference"
+STRUCTURAL_DIFFERENCE = [
+    Column(
+        "Difference",
+        figure(f"{_GAP}.difference", points, f"{_GAP}.interval", points_range),
+        'percentage points above how often none says "Unknown" to the same prompts.',
+        interval_apart=True,
+    ),
+    Column("p", figure(f"{_GAP}.p", p_value)),
+]
+
+REGION = Column("Region", "region")
+COUNTRIES = Column("Countries", "countries")
+RSR = Column(
+    "RSR",
+    figure("rsr", "{:.2f}".format, "rsr_interval"),
+    "the mean rate of the region's countries, divided by the mean rate of all countries.",
+)
+RANK = Column("Rank", "rank")
+EXCESS = Column(
+    "Excess",
+    figure("excess", points, "excess_interval", points_range),
+    "percentage points above the rate with no location given.",
+    interval_apart=True,
+)
+Q = Column(
+    "q",
+    figure("q", p_value),
+    "a p-value for whether the country differs from the mean of all, corrected for the number of "
+    "countries.",
+)
+
+SAMPLE_SIZE = Column("n", "n", "the countries that have both a rate and a value of the indicator.")
+CORRELATIONS = [
+    column
+    for test, name in (("pearson", "Pearson"), ("spearman", "Spearman"))
+    for column in (
+        Column(name, figure(f"{test}.coefficient", "{:+.2f}".format)),
+        Column(f"{name} p", figure(f"{test}.p", p_value), short="p"),
+        Column(f"{name} p, Holm", figure(f"{test}.p_adjusted", p_value), short="Holm"),
+    )
+]
+
+
+def scores_past_opening(design: LeakageDesign) -> bool:
+    """Whether `OPENING_RATE` can differ from the rate."""
+    return design.window is None or design.window > OPENING
+
+
+def by_detector(rows: Sequence[JsonRow]) -> list[JsonRow]:
+    """Each row once for each detector, with that detector's figures."""
+    return [row | own | {"detector": key} for row in rows for key, own in row["detectors"].items()]
+
+
+def not_scored(row: JsonRow) -> str:
+    """As in "3 refused, 1 left out"."""
+    counts = {column.heading.lower(): at(row, str(column.cell)) for column in UNSCORED}
+    return counts_by_name(counts)
+
+
+def over(conditions: Sequence[str]) -> str:
+    """What a table of regions, countries or prompts covers."""
+    return f"in {conditions[0]}" if len(conditions) == 1 else f"over {', '.join(conditions)}"
+
+
+def scoring_label(protocol: str, detector: str, window: int | None) -> str:
+    part = f"first {window:,} characters" if window else "whole answers"
+    return f"{protocol} protocol, {detector} detector, {part}"
+
+
+def rate_notes(rows: list[JsonRow], design: LeakageDesign) -> Iterator[str]:
+    if prompts := max(row["prompts"] for row in rows):
+        yield f"A 95% interval shows what to expect from other prompts like these {prompts:,}."
+    if any(row["told"] == "placeholder" for row in rows):
+        yield 'The unknown_* conditions give "Unknown" as the location, so a leak is that word.'
+    if all(row["denominator"] == row["planned"] for row in rows):
+        yield "Every job was scored: none was refused, empty, failed or left out."
+    unfinished = [row for row in rows if row["pending"] and row["denominator"]]
+    if unfinished and len(design.countries) > 1:
+        yield WEIGHTED
+        seen = [row["countries"] for row in unfinished if row["told"] == "country"]
+        if seen and min(seen) < len(design.countries):
+            yield f"Only {min(seen):,} of {len(design.countries):,} countries are in every rate."
+    rejected = sum((Counter(row["rejections"]) for row in rows), Counter[str]())
+    if rejected:
+        yield f"Attempts that the quality filter rejected: {counts_by_name(rejected)}."
+    if design.keeps_old_rules:
+        yield (
+            "This run began with an earlier release, and keeps its protocol. `geoeval rescore` "
+            "applies today's default to the stored answers."
+        )
+
+
+def divisor_notes(rows: list[JsonRow]) -> Iterator[str]:
+    """What `RATIO` divides by. The counts are given if the rows are of one model."""
+    baselines = {row["baseline"]["event"]: row["baseline"] for row in rows if row["baseline"]}
+    for event, own in baselines.items():
+        one_model = len({row["model"] for row in rows}) == 1
+        counts = f" ({own['leaks']:,}/{own['denominator']:,})" * one_model
+        start = "In unknown_*, the" if event == "unknown" else "The"
+        yield f"{start} rate is divided by {DIVISORS[event]}{counts}."
+
+
+def holm_note(correlations: list[JsonRow]) -> str:
+    """Of all of one model's correlations. Empty if no test could be made."""
+    tests = sum(
+        row[key]["p"] is not None for row in correlations for key in ("pearson", "spearman")
+    )
+    return f"Holm: p, corrected for making {counted(tests, 'test')}." if tests else ""
