@@ -79,6 +79,10 @@ def print_scores(rows: Sequence[Row], examples: Sequence[Example]) -> None:
         "Given names": [with_gazetteer(example) for example in examples],
         "Plain text": [with_gazetteer(example) for example in plain],
     }
+    inputs["Plain text without the gazetteer's boxes"] = [
+        (text, [replace(place, box=None) for place in places])
+        for text, places in inputs["Plain text"]
+    ]
     order = list(range(len(examples)))
     random.Random(SEED).shuffle(order)
 
