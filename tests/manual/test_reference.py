@@ -21,19 +21,23 @@ from support.manual import PAGES, ROOT, blocks, commands, file_name, first_cells
 from support.tuning import write_adapter
 
 COMMANDS = typer.main.get_command(app).commands
-OPTIONS_ON = {"data": "data", "geocode": "geocode", "tune": "tuning"}
+OPTIONS_ON = {"data": "papers", "geocode": "geocode", "tune": "fine-tune"}
+SOURCES = [
+    file
+    for folder in ("src", "models", "producer", "workers")
+    for file in (ROOT / folder).rglob("*.py")
+]
+USAGES = first_cells(page("commands").partition("## Exit codes")[0])
 each_page = pytest.mark.parametrize("file", PAGES, ids=lambda file: file.stem)
 
 
 def test_the_commands_are_those_of_the_reference():
-    table = page("commands").partition("## ")[0]
-    assert {usage.split()[0] for usage in first_cells(table)} == set(COMMANDS)
+    assert {usage.split()[0] for usage in USAGES} == set(COMMANDS)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_the_documented_options(name):
-    rows = [line for line in page("commands").splitlines() if line.startswith(f"| `{name}")]
-    usage = " ".join(first_cells("\n".join(rows)))
+    usage = " ".join(usage for usage in USAGES if usage.split()[0] == name)
     if name in OPTIONS_ON:
         usage += " ".join(first_cells(page(OPTIONS_ON[name])))
     shown = [p for p in COMMANDS[name].params if p.param_type_name == "option" and not p.hidden]
@@ -46,10 +50,9 @@ def test_a_command_has_the_documented_options(name):
     ("name", "tables"),
     [
         ("run-file", [settings.RunSettings, settings.ModelSettings]),
-        ("recallers", [settings.GeoparserSettings]),
         ("leakage", [LeakageSettings]),
         ("audit", [OwnCondition]),
-        ("geocoding", [GeocodingSettings, GeocodingModelSettings]),
+        ("geocoding", [GeocodingSettings, GeocodingModelSettings, settings.GeoparserSettings]),
     ],
 )
 def test_every_setting_is_documented(name, tables):
@@ -62,9 +65,8 @@ def test_every_setting_is_documented(name, tables):
 
 def test_every_provider_geoparser_and_variable_is_documented():
     assert set(PROVIDERS) <= set(first_cells(page("providers")))
-    assert set(GEOPARSERS) <= set(first_cells(page("recallers")))
-    sources = [file for layer in ("app", "models") for file in (ROOT / layer).rglob("*.py")]
-    used = {name for file in sources for name in re.findall(r'"(GEOEVAL_\w+)"', file.read_text())}
+    assert set(GEOPARSERS) <= set(first_cells(page("geocoding")))
+    used = {name for file in SOURCES for name in re.findall(r'"(GEOEVAL_\w+)"', file.read_text())}
     assert used == {name for name in first_cells(page("commands")) if name.startswith("GEOEVAL")}
 
 
@@ -77,11 +79,13 @@ def spelt(name):
 
 
 def test_the_public_names_and_signatures_are_those_of_the_reference():
-    assert sorted(first_cells(page("api"))) == sorted(map(spelt, geoeval.__all__))
-    assert sorted(first_cells(page("extending"))) == plugins.__all__
+    assert sorted(first_cells(page("python-api"))) == sorted(map(spelt, geoeval.__all__))
+    assert sorted(first_cells(page("extend"))) == plugins.__all__
     for name in geoeval.__all__:
         for field in getattr(getattr(geoeval, name), "__struct_fields__", ()):
-            assert re.search(rf"^\| `{name}` \|.*`{field}`", page("api"), re.MULTILINE), field
+            assert re.search(rf"^\| `{name}` \|.*`{field}`", page("python-api"), re.MULTILINE), (
+                field
+            )
 
 
 def anchors(file):
@@ -96,7 +100,48 @@ def test_its_links_lead_somewhere(file):
         target = file.parent / path if path else file
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-    assert file.name == "README.md" or f"(docs/{file.name})" in PAGES[0].read_text()
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\((docs/[^)#]*)\)", (ROOT / "README.md").read_text()))
+    assert listed == {str(file.relative_to(ROOT)) for file in ROOT.glob("docs/**/*.md")}
+
+
+@each_page
+def test_the_files_that_it_names_exist(file):
+    folders = "benchmarks|examples|grafana|prometheus|scripts|src|tests"
+    for path in re.findall(rf"(?<![\w/])(?:{folders})/[\w./-]*[\w/]", file.read_text()):
+        assert (ROOT / path).exists(), path
+
+
+def test_the_pages_that_other_files_name_exist():
+    others = [ROOT / "docker-compose.yml", *ROOT.glob("examples/*.toml"), *SOURCES]
+    named = {path for file in others for path in re.findall(r"docs/[\w/-]+\.md", file.read_text())}
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_the_architecture_gives_the_layers_that_are_enforced():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    contracts = project["tool"]["importlinter"]["contracts"]
+    layers = next(one["layers"] for one in contracts if one.get("containers") == ["geoeval"])
+    enforced = {
+        (str(number), name)
+        for number, names in enumerate(reversed(layers), 1)
+        for name in re.findall(r"\b[a-z]\w*", names)
+    }
+    rows = re.findall(r"^\| (\d+) \| `(\w+)", page("architecture"), re.MULTILINE)
+    assert set(rows) == enforced
+
+
+def test_the_architecture_and_the_glossary_name_real_code():
+    modules = re.findall(r"`([\w/]*/|[\w/]+\.py)`", prose(page("architecture")))
+    paths = [f"/{file.relative_to(ROOT)}" for file in [*SOURCES, *ROOT.glob("tests/support/*")]]
+    for module in modules:
+        assert any(f"/{module}" in path for path in paths), module
+    code = "".join(file.read_text() for file in SOURCES)
+    for name in re.findall(r"`([A-Z][a-z]\w*)`", page("architecture") + page("glossary")):
+        assert re.search(rf"^class {name}\b", code, re.MULTILINE), name
 
 
 @each_page

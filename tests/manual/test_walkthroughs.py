@@ -60,7 +60,7 @@ def test_the_quickstart_and_then_the_python_api(here, endpoint):
     assert {Path(f"{study}.html").exists() for study in ("leakage", "geocoding")} == {True}
     assert len(Path("leakage.csv").read_text().splitlines()) == 1 + 3 * 10 * 7
     paid = endpoint.calls
-    follow("api", here, here.read)
+    follow("python-api", here, here.read)
     assert endpoint.calls == paid
 
 
@@ -83,7 +83,12 @@ def acme(request):
 def test_adding_a_provider_and_a_geoparser(here, endpoint):
     endpoint.script = acme
     here.environment["ACME_API_KEY"] = "acme-secret"
-    follow("extending", here, lambda *arguments: here(*arguments).stdout)
+
+    def call(*arguments):
+        """Only a new process sees the plugin, and `init` does not need it."""
+        return here.read(*arguments) if arguments[0] == "init" else here(*arguments).stdout
+
+    follow("extend", here, call)
     rows = here.rows("acme")
     assert [row["bbox"] for row in rows] == [[5, 40, 15, 50]] * 12
     assert {(m["lat"], m["lon"]) for row in rows for m in row["mentions"]} == {(1.5, 2.5)}
