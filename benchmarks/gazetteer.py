@@ -20,7 +20,7 @@ from typing import NamedTuple
 from geoeval.files.rows import read_rows
 from geoeval.models.box import Point
 from geoeval.models.places import Place
-from geoeval.studies.geocoding.data.examples import read_examples
+from geoeval.studies.geocoding.data.examples import EXAMPLES, read_examples
 from geoeval.studies.geocoding.geometry import distance_km
 from geoeval.studies.geocoding.recallers.gazetteer import recall
 
@@ -48,7 +48,7 @@ class Case(NamedTuple):
 
 
 def read_parts(path: Path) -> dict[str, list[Case]]:
-    rows = read_rows(path)
+    rows = read_rows(path, EXAMPLES)
     cases = {}
     for row, example in zip(rows, read_examples(rows), strict=True):
         wordings = {m["name"]: m.get("text") for m in row.values.get("mentions", [])}

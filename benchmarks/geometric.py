@@ -26,7 +26,7 @@ from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
 from geoeval.models.places import Place
 from geoeval.models.rows import Row
-from geoeval.studies.geocoding.data.examples import Example, read_examples
+from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_examples
 from geoeval.studies.geocoding.design.lookups import GazetteerQuestion
 from geoeval.studies.geocoding.geometry import overlap
 from geoeval.studies.geocoding.offline import from_gazetteer
@@ -115,7 +115,7 @@ def main() -> int:
     parser.add_argument("--scores", action="store_true", help="measure accuracy, not speed")
     options = parser.parse_args()
     try:
-        rows = read_rows(options.gold)
+        rows = read_rows(options.gold, EXAMPLES)
         examples = read_examples(rows)
     except InputError as error:
         parser.error(str(error))

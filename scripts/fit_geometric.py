@@ -19,7 +19,7 @@ from geometric_fitting import Case, fit
 from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
 from geoeval.models.places import Place
-from geoeval.studies.geocoding.data.examples import Example, read_examples
+from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_examples
 from geoeval.studies.geocoding.geometry import overlap
 from geoeval.studies.geocoding.reasoner.likelihood import Array, Weights
 from geoeval.studies.geocoding.reasoner.parser import parse
@@ -95,7 +95,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     try:
-        examples = read_examples(read_rows(options.gold))
+        examples = read_examples(read_rows(options.gold, EXAMPLES))
     except InputError as error:
         parser.error(str(error))
     if sum(bool(example.gold and oracle(example)) for example in examples) < LEAST_ROWS:

@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import zipfile
 from functools import partial
+from xml.sax.saxutils import escape
 
 import openpyxl
 import pyarrow
+import xlwt
 from pyarrow import parquet
 
 TITLE = [["Pilot study"], ["Name", "Second draft"], []]
@@ -76,6 +79,32 @@ def _xlsx(records, untidy):
     return saved(workbook(Data=_grid(records, untidy)))
 
 
+def _xls(records, untidy):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for number, row in enumerate(_grid(records, untidy)):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    return saved(book)
+
+
+def _ods(records, untidy):
+    def cell(value):
+        if isinstance(value, str):
+            text = "".join(f"<text:p>{escape(line)}</text:p>" for line in value.split("\n"))
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+        typed = "" if value is None else f' office:value-type="float" office:value="{value}"'
+        return f"<table:table-cell{typed}/>"
+
+    rows = ("".join(map(cell, row or [None])) for row in _grid(records, untidy))
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{table}</table:table>')
+    return file.getvalue()
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -103,6 +132,8 @@ WRITERS = {
     "semicolons.txt": partial(_delimited, separator=";", decimal=","),
     "a.parquet": _parquet,
     "a.xlsx": _xlsx,
+    "a.xls": _xls,
+    "a.ods": _ods,
 }
 
 

@@ -14,11 +14,10 @@ from typing import Any
 
 from geoeval.datasets.base import DataSet
 from geoeval.files.limits import LARGEST_FILE
-from geoeval.files.rows import WORKBOOKS
+from geoeval.files.rows import GZIP, WORKBOOKS, ZIP
 from geoeval.files.text_files import read_bytes
 from geoeval.models.errors import InputError
 
-_ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
 _BROKEN = (
     EOFError,
     OSError,
@@ -39,7 +38,7 @@ def read_parts(data_set: DataSet, path: Path, label: str) -> list[Any]:
         files = [file for file in inside if file.is_file()]
         return [data_set.read(Path(file)) for file in _chosen(data_set, files, label)]
     start = read_bytes(path, 4) if path.is_file() else b""
-    packed = start.startswith((_ZIP, _GZIP)) or path.suffix.lower() == ".tar"
+    packed = start.startswith((ZIP, GZIP)) or path.suffix.lower() == ".tar"
     if not packed or path.suffix.lower() in WORKBOOKS:
         return [_read(data_set, path, label)]
     parts = []
@@ -74,7 +73,7 @@ def _chosen(data_set: DataSet, names: Sequence[PurePath], label: str) -> list[Pu
 @contextmanager
 def _members(path: Path, start: bytes) -> Iterator[_Members]:
     """Each file's name, and how to open it."""
-    if start == _ZIP:
+    if start == ZIP:
         with zipfile.ZipFile(path) as zipped:
             entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
             yield {PurePath(entry.filename): partial(zipped.open, entry) for entry in entries}

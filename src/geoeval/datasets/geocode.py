@@ -11,14 +11,13 @@ from msgspec import Struct
 
 from geoeval.datasets.base import DataSet, Notify, Record
 from geoeval.files.text_files import read_text
-from geoeval.files.xml_rows import declared_text, is_geocode_xml, xml_rows
 from geoeval.models.errors import InputError
+from geoeval.studies.geocoding.data.geocode_xml import entity_rows
 
 _TEST_URL = "https://raw.githubusercontent.com/EgoLaparra/geocode-data/HEAD/test/test.xml"
 _ARCHIVE_URL = "https://github.com/EgoLaparra/geocode-data/archive/HEAD.zip"
 _ORIGIN = "GeoCoDe, by Laparra and Bethard (2020); EgoLaparra/geocode-data on GitHub"
 _FILE_ID = re.compile(r"<data\b[^<>]*?\bid\s*=\s*[\"']([^\"'<>]*)")
-_KEYS = ("id", "name", "description", "mentions", "osm")
 
 
 class _Part(Struct, frozen=True, kw_only=True):
@@ -40,19 +39,17 @@ class _GeoCoDe(DataSet):
     has_osm_ids = True
 
     def read(self, path: Path) -> _Part:
-        text = declared_text(path) or read_text(path)
-        if not is_geocode_xml(text):
+        text = read_text(path)
+        if not (rows := entity_rows(path, text)):
             raise InputError(
                 f"{path} is not GeoCoDe's XML: it has no <entity> with a title or OSM ids. "
                 "Give test.xml, or files of the collection such as GL001.xml."
             )
-        records = []
-        for row in xml_rows(path, text):
+        for row in rows:
             if not row.values["id"]:
                 raise row.error('the <entity> has no id. Add one, as in id="GL001_001".')
-            records.append({key: row.values[key] for key in _KEYS})
         file_id = found[1] if (found := _FILE_ID.search(text)) else path.stem
-        packed = zlib.compress(msgspec.json.encode(records), 1)
+        packed = zlib.compress(msgspec.json.encode([row.values for row in rows]), 1)
         return _Part(is_test="test" in file_id.lower(), packed=packed)
 
     def members(self, names: Sequence[PurePath]) -> list[PurePath]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 
 from geoeval.datasets.base import DataSet, Notify, Record
-from geoeval.files.columns import column_name
 from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
-from geoeval.studies.leakage.countries.indicators import DatedValue, latest_readings
+from geoeval.models.rows import column_name
+from geoeval.studies.leakage.countries.indicators import INDICATORS, DatedValue, latest_readings
 from geoeval.studies.leakage.countries.table import countries
 
 _NAMES = {
@@ -34,7 +34,7 @@ class Indicators(DataSet):
     served_as = ".csv"
 
     def read(self, path: Path) -> _Part:
-        rows = read_rows(path)
+        rows = read_rows(path, INDICATORS)
         for row in rows:
             code = row.values.get("indicator_code") or row.values.get("series_code")
             if short := _NAMES.get(str(code)):

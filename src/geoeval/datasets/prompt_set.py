@@ -9,8 +9,7 @@ from typing import ClassVar
 from geoeval.datasets.base import DataSet, Notify, Record
 from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
-
-_COLUMNS = ("prompt", "query", "text")
+from geoeval.studies.leakage.design.prompts import PROMPTS, prompt_column
 
 
 class PromptSet(DataSet):
@@ -23,17 +22,7 @@ class PromptSet(DataSet):
         return text.strip()
 
     def read(self, path: Path) -> list[str]:
-        texts = []
-        for row in read_rows(path, _COLUMNS):
-            column = next((name for name in _COLUMNS if name in row.values), None)
-            if column is None:
-                held = ", ".join(list(row.values)[:10]) or "nothing"
-                raise row.error(f'no column is "prompt", "query" or "text" (the row has {held}).')
-            text = row.get(column)
-            if not isinstance(text, str | None):
-                raise row.error(f'"{column}" must be text in quotes, not {text!r:.40}.')
-            texts.append(text or "")
-        return texts
+        return [row.text(prompt_column(row)) for row in read_rows(path, PROMPTS)]
 
     def records(self, parts: Sequence[list[str]], notify: Notify) -> list[Record]:
         texts = [text for part in parts for text in part]

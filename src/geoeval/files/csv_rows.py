@@ -1,101 +1,98 @@
-"""CSV and TSV, with the separator and the header found in the file.
+"""CSV and TSV. The separator is the one under which the header names most known columns."""
 
-The standard library's reader is not used: it cannot take a column of sentences that begin with
-a quotation, except by silently dropping the quotes or joining rows.
-"""
-
+import csv
 import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from geoeval.files.columns import LIST_COLUMNS, has_main_column, known_columns, listed
+from geoeval.files import limits
 from geoeval.files.headers import HEADER_WITHIN, TableLine, column_names, find_header
-from geoeval.files.limits import MOST_COLUMNS, TOO_WIDE, check_lines
-from geoeval.models.rows import Row
+from geoeval.models.errors import InputError
+from geoeval.models.rows import FileKind, Row
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\0"  # No text file holds it.
-_QUOTING = 'Put the cell in double quotes, and write a quote inside it as "".'
+_LINE = re.compile(r".+\n?|\n")
+_QUOTING = (
+    "a quote is not closed where its cell ends. Put the cell in double quotes, and write a quote "
+    'inside it as "".'
+)
 
 
-def csv_rows(path: Path, text: str) -> Iterator[Row]:
+def csv_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     """Cells stay text, so that an id keeps its zeros. An empty one is None."""
-    check_lines(path, text)
-    layouts = [(find_header(_records(text, separator)), separator) for separator in _SEPARATORS]
-    header, separator = max(layouts, key=lambda layout: _likelihood(layout[0]))
+    limits.check_lines(path, text)
+    headers = {each: find_header(_opening(path, text, each), kind) for each in _SEPARATORS}
+    separator, header = max(headers.items(), key=lambda layout: _likelihood(layout[1], kind))
     if len(header.cells) == 1:
         separator = _ONE_COLUMN
-    names = column_names(header, f"{path}, line {header.line}")
-    for record in _records(text, separator):
-        # Files that were joined repeat their header.
-        if record.line <= header.line or record.cells == header.cells:
-            continue
-        row = Row(file=str(path), place=f"line {record.line}", values={})
-        if max(len(header.cells), len(record.cells)) > MOST_COLUMNS:
-            raise row.error(TOO_WIDE)
-        if record.unclosed:
-            raise row.error(f"a quote is not closed where its cell ends. {_QUOTING}")
-        if any(record.cells[len(names) :]):
+    names = column_names(header.cells, f"{path}, line {header.line}")
+    # People type spaces after a closing quote, which the strict reader would refuse.
+    text = re.sub(rf'("(?<!"")(?:"")*+) +(?![^{separator}\n])', r"\1", text)
+    # Counting is far quicker than making rows.
+    rows = sum(1 for _ in islice(_records(path, text, separator, header), limits.MOST_ROWS + 1))
+    limits.check_count(path, rows=rows, cells=rows * len(names))
+    for line, typed in _records(path, text, separator, header):
+        cells = [cell.strip() for cell in typed]
+        values = {name: cell or None for name, cell in zip_longest(names, cells) if name}
+        row = Row(file=str(path), place=f"line {line}", values=values)
+        if len(cells) > limits.MOST_COLUMNS:
+            raise row.error(limits.TOO_WIDE)
+        if any(cells[len(names) :]):
             raise row.error(
                 f"there are more cells than the {len(names)} that the header names (line "
                 f"{header.line}). Name every column, and put a cell that holds {separator!r} in "
                 "double quotes."
             )
-        for name, cell in zip_longest(names, record.cells):
-            if name:
-                row.values[name] = listed(cell) if cell and name in LIST_COLUMNS else cell or None
-        if any(value is not None for value in row.values.values()):
+        # Files that were joined repeat their header.
+        if cells != header.cells and any(values.values()):
             yield row
 
 
-def is_table(text: str) -> bool:
+def is_table(path: Path, text: str, kind: FileKind) -> bool:
     """Whether plain text has a header of several columns."""
     for separator in _SEPARATORS:
-        records = list(islice(_records(text, separator), HEADER_WITHIN))
-        header = find_header(records)
-        if header.width < 2 or not known_columns(header.cells):
+        records = _opening(path, text, separator)
+        header = find_header(records, kind)
+        if header.width < 2 or not (known := kind.known(header.cells)):
             continue
         # Sentences hold commas too, and now and then a column's name between two of them.
         terse = all(len(cell.split()) <= 2 for cell in header.cells)
         widths = {len(record.cells) for record in records if record.line > header.line}
-        is_grid = has_main_column(header.cells) and widths == {len(header.cells)}
-        if separator == "\t" or (terse and (header.line == 1 or is_grid)):
+        signs = header == records[0], widths == {len(header.cells)}, known > 1 or separator != ","
+        if sum(signs) > 1 and (terse or separator == "\t"):
             return True
     return False
 
 
-def _records(text: str, separator: str) -> Iterator[TableLine]:
-    """Those that are not blank. One with too many cells is cut short just past the limit."""
-    stop = re.escape(separator)
-    cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{stop}\n]*+))({stop}|\n|\Z)')
-    blank_lines = re.compile(rf"[\s{stop}]*\n")
-    at, line = 0, 1
-    while at < len(text):
-        start, cells, unclosed = at, [], False
-        if blank := blank_lines.match(text, at):
-            at = blank.end()
-        else:
-            for found in cell.finditer(text, at):
-                quoted, bare, end = found.groups()
-                if quoted is None:
-                    cells.append(bare := bare.strip())
-                    unclosed |= bare.startswith('"') and (bare.count('"') % 2 == 1 or '\\"' in bare)
-                else:
-                    cells.append(quoted.replace('""', '"') if quoted.strip() else "")
-                if end != separator:
-                    at = found.end()
-                    break
-                if len(cells) > MOST_COLUMNS:
-                    at = text.find("\n", found.end()) + 1 or len(text)
-                    break
-        if any(cells):
-            yield TableLine(line=line, cells=cells, unclosed=unclosed)
-        line += text.count("\n", start, at)
+def _opening(path: Path, text: str, separator: str) -> list[TableLine]:
+    """The records among which the header is, if this is the separator."""
+    records = islice(_records(path, text[: limits.LONGEST_ROW], separator), HEADER_WITHIN)
+    return [TableLine(line, [cell.strip() for cell in cells]) for line, cells in records]
 
 
-def _likelihood(header: TableLine) -> tuple[int, int, int]:
-    known = known_columns(header.cells)
+def _records(
+    path: Path, text: str, separator: str, header: TableLine | None = None
+) -> Iterator[TableLine]:
+    """Those that are not blank. Given a header, those below it, whose quotes must be right."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    # A heading can run over several lines.
+    above = header.line + "".join(header.cells).count("\n") if header else 0
+    lines = islice((found[0] for found in _LINE.finditer(text)), above, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=bool(header))
+    line = above + 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield TableLine(line, cells)
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {_QUOTING}") from error
+
+
+def _likelihood(header: TableLine, kind: FileKind) -> tuple[int, int, int]:
+    known = kind.known(header.cells)
     # With no known name, a wrong separator finds its "header" among decimal commas in the rows.
     words = sum(not re.search(r"[;\t|]|^[\d.]*$", cell) for cell in header.cells)
     return known, -header.line if known else words, len(header.cells)

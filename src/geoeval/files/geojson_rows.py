@@ -1,27 +1,18 @@
 """GeoJSON: each feature as the values of a row."""
 
-import math
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from geoeval.files.columns import column_name
 from geoeval.models.errors import InputError
 from geoeval.models.geometry import narrowest_sides
+from geoeval.models.rows import column_name
 
 _WGS_84 = re.compile(r"(.*\W)?(crs:?84h?|4326|4979|wgs[ _]?84)", re.IGNORECASE)
 _REPROJECT = "Reproject the file to WGS 84, as with ogr2ogr -t_srs EPSG:4326."
-# How many lists lie around a position, and whether neighbouring positions are joined.
-_GEOMETRIES = {
-    "Point": (0, False),
-    "MultiPoint": (1, False),
-    "LineString": (1, True),
-    "MultiLineString": (2, True),
-    "Polygon": (2, True),
-    "MultiPolygon": (3, True),
-}
 # A shape should be cut at the antimeridian, but many just step from 179 to -179.
 _STEP_ACROSS_DEG = 300
 # Projecting and projecting back leaves figures such as 180.00000000000006.
@@ -108,46 +99,35 @@ def _position(feature: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lines(geometry: Any) -> Iterator[_Line]:
-    """Its rings and lines, and each point as a line of its own."""
-    waiting = [geometry]
-    while waiting:
-        match member := waiting.pop():
-            case None:
-                continue
-            case {"type": "GeometryCollection", "geometries": list(members)}:
-                waiting += members
-            case {"type": str(kind), "coordinates": list(coordinates)} if kind in _GEOMETRIES:
-                depth, joined = _GEOMETRIES[kind]
-                parts = [coordinates] if coordinates else []
-                for _ in range(depth - joined):
-                    parts = [inner for part in parts for inner in _listed(part)]
-                for part in parts:
-                    if line := list(map(_lon_lat, _listed(part) if joined else [part])):
-                        yield line
-            case _:
-                raise ValueError(
-                    f'"geometry" must be null, or have "coordinates" and a "type" out of '
-                    f"{', '.join(_GEOMETRIES)}."
-                )
-        _check_crs(member)
+    """The positions of each polygon, line or point."""
+    if geometry is None:
+        return
+    import shapely.geometry
+
+    try:
+        with warnings.catch_warnings(action="error"):
+            parts = [shapely.geometry.shape(geometry)]
+    except Exception as error:  # Shapely lets through whatever a wrong value happens to cause.
+        raise ValueError(
+            f'"geometry" must be null, or have a "type" such as Point or Polygon, with its '
+            f'"coordinates" as numbers in the right brackets ({error!s:.100}).'
+        ) from error
+    _check_crs(geometry)
+    for part in parts:  # It grows while it is gone through.
+        if hasattr(part, "geoms"):
+            parts += part.geoms
+        elif not part.is_empty:
+            yield list(map(_lon_lat, shapely.get_coordinates(part).tolist()))
 
 
-def _listed(value: Any) -> list[Any]:
-    if not isinstance(value, list):
-        raise ValueError('"coordinates" has too few brackets for its "type". Check both.')
-    return value
-
-
-def _lon_lat(position: Any) -> tuple[float, float]:
-    match position:
-        case [lon, lat, *_] if type(lon) in (int, float) and type(lat) in (int, float):
-            if abs(lon) <= 360 and abs(lat) <= 90 + _SLACK_DEG:
-                return _snapped(lon, 180), _snapped(lat, 90)
-            if abs(lon) < math.inf and abs(lat) < math.inf:
-                swapped = abs(lon) <= 90 < abs(lat) <= 180
-                remedy = "Put the longitude first." if swapped else _REPROJECT
-                raise ValueError(f"{position!s:.60} is no longitude and latitude. {remedy}")
-    raise ValueError(f"{position!r:.60} is no position. Write two numbers, as in [4.85, 45.75].")
+def _lon_lat(position: list[Any]) -> tuple[float, float]:
+    lon, lat = position
+    if not {type(lon), type(lat)} <= {int, float}:
+        raise ValueError(f"{position!r:.60} is no position. Write numbers, as in [4.85, 45.75].")
+    if abs(lon) <= 360 and abs(lat) <= 90 + _SLACK_DEG:
+        return _snapped(lon, 180), _snapped(lat, 90)
+    remedy = "Put the longitude first." if abs(lon) <= 90 < abs(lat) <= 180 else _REPROJECT
+    raise ValueError(f"{position!s:.60} is no longitude and latitude. {remedy}")
 
 
 def _snapped(degrees: float, limit: float) -> float:

@@ -1,52 +1,51 @@
-"""JSON Lines, JSON lists and GeoJSON."""
+"""JSON Lines, JSON lists and GeoJSON.
+
+The standard library parses them: msgspec refuses the NaN that Python writes for a gap, and lets a
+repeated key replace the first without a word.
+"""
 
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from geoeval.files.columns import column_name, known_columns
 from geoeval.files.geojson_rows import feature_values, is_geojson
-from geoeval.files.limits import TOO_DEEP, check_count
+from geoeval.files.limits import MOST_ROWS, TOO_DEEP, check_count
 from geoeval.models.errors import InputError
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row, column_name
 
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
-_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _SHAPE = 'Write one JSON object a line, as in {"id": "a1", ...}.'
 
 
-def json_rows(path: Path, text: str) -> Iterator[Row]:
-    """Objects, one after another or in a list. A list of texts is a list of prompts."""
-    values = []
-    for entry in _values(path, text):
-        values.append(entry)
-        check_count(path, rows=len(values))
+def json_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
+    """Objects, one after another or in a list, or else a list of texts."""
+    # Counting keys is far quicker than parsing them.
+    check_count(path, rows=0, cells=text.count('":'))
+    values = list(islice(_values(path, text), MOST_ROWS + 1))
+    check_count(path, rows=len(values))
     if path.suffix.lower() == ".geojson" or (values and is_geojson(values[0][1])):
-        for place, value in feature_values(path, [(line, value) for line, value, _ in values]):
-            yield _row(path, place, value, check=True)
-        return
-    if len(values) == 1 and (listed := _only_list(values[0][1])) is not None:
+        return (_row(path, place, value) for place, value in feature_values(path, values))
+    if len(values) == 1 and (listed := _only_list(values[0][1], kind)) is not None:
         check_count(path, rows=len(listed))
-        texts = all(isinstance(value, str) for value in listed)
-        for number, value in enumerate(listed, 1):
-            yield _row(path, f"entry {number}", {"prompt": value} if texts else value, check=True)
-        return
-    for line, value, source in values:
-        yield _row(path, f"line {line}", value, check=bool(_UNSTORABLE.search(source)))
+        if all(isinstance(value, str) for value in listed):
+            listed = [{"text": value} for value in listed]
+        return (_row(path, f"entry {number}", value) for number, value in enumerate(listed, 1))
+    return (_row(path, f"line {line}", value) for line, value in values)
 
 
-def _only_list(value: Any) -> list[Any] | None:
+def _only_list(value: Any, kind: FileKind) -> list[Any] | None:
     """The rows of a file that is one list, or an object around one, as in {"prompts": [...]}."""
     if isinstance(value, list):
         return value
     if not isinstance(value, dict):
         return None
-    if known_columns(value.keys() - {"id", "name"}) or isinstance(value.get("id"), dict | list):
+    if kind.has_main(value) or isinstance(value.get("id"), dict | list):
         return _by_columns(value)
     lists = [each for each in value.values() if isinstance(each, list)]
-    # Other lists of texts, such as the columns' names, are no prompts.
+    # Other lists of texts, such as the columns' names, are no rows.
     if len(lists) == 1 and (len(value) == 1 or all(isinstance(e, dict) for e in lists[0])):
         return lists[0]
     return None
@@ -63,8 +62,8 @@ def _by_columns(table: dict[str, Any]) -> list[Any] | None:
     return [dict(zip(table, (each[key] for each in columns), strict=True)) for key in columns[0]]
 
 
-def _values(path: Path, text: str) -> Iterator[tuple[int, Any, str]]:
-    """Each value with its first line and its source. A value may run over several lines."""
+def _values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
+    """Each value with its first line. A value may run over several lines."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
     text = text.rstrip()
     at, line, counted = 0, 1, 0
@@ -89,7 +88,7 @@ def _values(path: Path, text: str) -> Iterator[tuple[int, Any, str]]:
             raise InputError(f"{path}, line {line}: {TOO_DEEP}") from None
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
-        yield line, value, text[start:at]
+        yield line, value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -101,29 +100,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
-def _row(path: Path, place: str, value: Any, *, check: bool) -> Row:
+def _row(path: Path, place: str, value: Any) -> Row:
     row = Row(file=str(path), place=place, values={})
     if not isinstance(value, dict):
         raise row.error(f"this is not a JSON object. {_SHAPE}")
-    if check and _holds_broken_text(value):
-        raise row.error("the text holds a NUL or half of an emoji, written as \\u.... Remove it.")
-    keys = [column_name(key) for key in value]
     try:
-        row.values.update(_without_repeats(list(zip(keys, value.values(), strict=True))))
+        row.values.update(_without_repeats([(column_name(k), v) for k, v in value.items()]))
     except ValueError as error:
         raise row.error(str(error)) from error
     return row
-
-
-def _holds_broken_text(value: Any) -> bool:
-    # Not by recursion: JSON may be nested more deeply than Python's calls.
-    waiting = [value]
-    while waiting:
-        match waiting.pop():
-            case dict(members):
-                waiting += [*members, *members.values()]
-            case list(items):
-                waiting += items
-            case str(text) if re.search("[\0\ud800-\udfff]", text):
-                return True
-    return False

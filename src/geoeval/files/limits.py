@@ -1,5 +1,6 @@
 """How much a data file may hold. docs/reference/data-files.md states the same figures."""
 
+import re
 from typing import Any
 
 from geoeval.models.errors import InputError
@@ -24,6 +25,7 @@ TOO_DEEP = f"this is nested too deeply, past the limit of {DEEPEST_NESTING} leve
 TOO_WIDE = (
     f"the row has more than the limit of {MOST_COLUMNS:,} columns. Keep those that are needed."
 )
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_count(file: object, *, rows: int, cells: int = 0) -> None:
@@ -44,15 +46,18 @@ def check_lines(file: object, text: str) -> None:
 
 
 def check_row(row: Row) -> None:
+    """Refuse one that is past a limit, or that holds what no database can store."""
     if len(row.values) > MOST_COLUMNS:
         raise row.error(TOO_WIDE)
     # Level by level: data may be nested more deeply than Python's calls.
-    length, level = 0, list(row.values.values())
+    length, level = 0, ["".join(row.values), *row.values.values()]
     for _ in range(DEEPEST_NESTING):
         below: list[Any] = []
         for value in level:
             if isinstance(value, str):
                 length += len(value)
+                if not value.isprintable() and _UNSTORABLE.search(value):
+                    raise row.error("the text holds a NUL or half of a character. Remove it.")
             elif isinstance(value, dict):
                 below += [*value, *value.values()]
             elif isinstance(value, list):

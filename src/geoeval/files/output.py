@@ -2,29 +2,11 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from geoeval.models.errors import InputError
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-
-def spare_database(connection: "Connection", out: Path) -> None:
-    """Raises `InputError` if `out` is the SQLite database, or a file that SQLite keeps by it."""
-    url = connection.engine.url
-    if url.get_backend_name() != "sqlite":
-        return
-    for ending in ("", "-wal", "-shm", "-journal"):
-        # Not by name, which links and a file system that ignores case would get round.
-        with suppress(OSError, ValueError):
-            if out.samefile(f"{url.database}{ending}"):
-                raise InputError(
-                    f"Cannot write {out}: it is the database that holds your runs. "
-                    "Choose another --out."
-                )
 
 
 @contextmanager

@@ -1,42 +1,40 @@
 """Parquet."""
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from geoeval.files.columns import column_name
+from geoeval.files.headers import column_names
 from geoeval.files.limits import LARGEST_FILE, TOO_DEEP, check_count
 from geoeval.models.errors import InputError
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row
 
 MAGIC = b"PAR1"
 _BATCH_BYTES = 64 << 20
 
 
-def parquet_rows(path: Path, wanted: Container[str] | None) -> Iterator[Row]:
-    """If the file has any of the `wanted` columns, the others are not read."""
+def parquet_rows(path: Path, kind: FileKind) -> Iterator[Row]:
+    """Columns that are of no use are not unpacked."""
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
     try:
         with path.open("rb") as source, ParquetFile(source) as file:
             headings = file.schema_arrow.names
-            headings = [h for h in headings if wanted and column_name(h) in wanted] or headings
-            names = [column_name(heading) for heading in headings]
-            if twice := next((name for name in names if names.count(name) > 1), None):
-                raise InputError(f'{path}: two columns are "{twice}". Rename one.')
+            if kind.has_main(headings) and not kind.has_figures:
+                headings = [heading for heading in headings if kind.known([heading])]
+            names = column_names(headings, str(path))
             batch_rows = _batch_rows(path, file.metadata, headings)
             number = size = 0
             for batch in file.iter_batches(batch_rows, columns=headings, use_threads=False):
                 _check_unpacked(path, size := size + batch.nbytes)
                 for record in batch.to_pylist():
                     number += 1
-                    row = Row(file=str(path), place=f"row {number}", values={})
-                    row.values.update((column_name(k), _plain(v, row)) for k, v in record.items())
-                    if any(value is not None for value in row.values.values()):
-                        yield row
+                    values = dict(zip(names, map(_plain, record.values()), strict=False))
+                    if any(value is not None for value in values.values()):
+                        yield Row(file=str(path), place=f"row {number}", values=values)
     except RecursionError:
         raise InputError(f"{path}: {TOO_DEEP}") from None
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -68,7 +66,7 @@ def _check_unpacked(path: Path, size: int) -> None:
         )
 
 
-def _plain(value: Any, row: Row) -> Any:
+def _plain(value: Any) -> Any:
     """What the same value would be in JSON."""
     if isinstance(value, bytes):
         # Older writers store text so. Other bytes, such as images, are of no use to a study.
@@ -76,12 +74,10 @@ def _plain(value: Any, row: Row) -> Any:
             return None if 0 in value else value.decode()
         except UnicodeDecodeError:
             return None
-    if isinstance(value, str) and "\0" in value:
-        raise row.error("the text holds a NUL. Remove it.")
     if isinstance(value, list | tuple):
-        return [_plain(each, row) for each in value]
+        return [_plain(each) for each in value]
     if isinstance(value, dict):
-        return {key: _plain(each, row) for key, each in value.items()}
+        return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, float | Decimal):
         return None if math.isnan(value) else float(value)
     return value if value is None or isinstance(value, str | int) else str(value)

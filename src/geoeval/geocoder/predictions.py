@@ -5,9 +5,9 @@ from pathlib import Path
 from geoeval.files.rows import read_rows
 from geoeval.models.display import Summary
 from geoeval.models.errors import InputError, suggest
-from geoeval.studies.geocoding.analysis.predictions import read_predictions
+from geoeval.studies.geocoding.analysis.predictions import PREDICTIONS, read_predictions
 from geoeval.studies.geocoding.analysis.summary import summarise
-from geoeval.studies.geocoding.data.examples import read_gold
+from geoeval.studies.geocoding.data.examples import EXAMPLES, read_gold
 from geoeval.studies.geocoding.design.snapshot import AREAS
 
 
@@ -15,7 +15,7 @@ def score_files(predictions: Path, gold: Path, area: str) -> Summary:
     """The figures of `results`, with `warnings` beside them. Raises `InputError`."""
     if area not in AREAS:
         raise InputError(f'There is no area measure "{area}". {suggest(area, AREAS)}')
-    rows, gold_rows = read_rows(predictions), read_rows(gold)
+    rows, gold_rows = read_rows(predictions, PREDICTIONS), read_rows(gold, EXAMPLES)
     first = rows[0].values.keys()
     if "gold_bbox" in first - gold_rows[0].values and not any(
         "pred" in k or k == "bbox" for k in first

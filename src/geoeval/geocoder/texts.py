@@ -6,14 +6,15 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from geoeval.files.limits import check_row
 from geoeval.files.rows import read_rows
 from geoeval.files.text_files import read_text
 from geoeval.files.text_rows import text_rows
 from geoeval.models.errors import InputError
 from geoeval.models.rows import Row
-from geoeval.studies.geocoding.data.examples import Example, read_texts
+from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_texts
 
-_FILE_NAME = re.compile(r"[^\n]*\.(?:txt|[ct]sv|jsonl?|ndjson|geojson|xml|parquet|xlsx)", re.I)
+_FILE_NAME = re.compile(r"[^\n]*\.(?:txt|[ct]sv|jsonl?|ndjson|geojson|xml|parquet|xlsx?|ods)", re.I)
 
 
 def file_of(given: str | None, file: Path | None) -> Path | None:
@@ -30,7 +31,7 @@ def file_of(given: str | None, file: Path | None) -> Path | None:
 def texts_of(given: str | Iterable[str] | os.PathLike[str]) -> list[Example]:
     """Raises `InputError`."""
     if isinstance(given, os.PathLike):
-        return read_texts(read_rows(Path(given)))
+        return read_texts(read_rows(Path(given), EXAMPLES))
     texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     rows = []
     for number, text in enumerate(texts, 1):
@@ -39,12 +40,13 @@ def texts_of(given: str | Iterable[str] | os.PathLike[str]) -> list[Example]:
             what = "is empty" if isinstance(text, str) else "is no string"
             raise InputError(f'{which} {what}. Describe a place, as in "10 km north of Lyon".')
         rows.append(Row(file="The texts", place=f"number {number}", values={"text": text}))
+        check_row(rows[-1])
     return read_texts(rows) if rows else []
 
 
 def standard_input() -> list[str]:
     path = Path("/dev/stdin")
-    rows = [] if sys.stdin.isatty() else list(text_rows(path, read_text(path)))
+    rows = [] if sys.stdin.isatty() else list(text_rows(path, read_text(path), EXAMPLES))
     if not rows:
         raise InputError("Standard input holds no text. Pipe in one text a line.")
-    return [row.values["prompt"] for row in rows]
+    return [row.values["text"] for row in rows]

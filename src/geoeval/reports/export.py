@@ -1,12 +1,13 @@
 """One row for each job with an outcome."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
-from geoeval.files.output import replacing, spare_database
+from geoeval.files.output import replacing
 from geoeval.models.errors import InputError
 from geoeval.models.runs import Run
 from geoeval.reports import export_text
@@ -49,7 +50,7 @@ def table(connection: Connection, run: Run) -> "pyarrow.Table":
 
 def export(connection: Connection, run: Run, out: Path) -> int:
     """Write the rows and return their number. An earlier file stays until the new one is whole."""
-    spare_database(connection, out)
+    _spare_database(connection, out)
     if (suffix := out.suffix.lower()) not in FORMATS:
         raise InputError(
             f"Cannot write {out}: its name does not tell a format. End it in "
@@ -68,6 +69,19 @@ def export(connection: Connection, run: Run, out: Path) -> int:
         from geoeval.reports import export_arrow
 
         return export_arrow.write_parquet(records, types, file)
+
+
+def _spare_database(connection: Connection, out: Path) -> None:
+    """Raises `InputError` if `out` is the SQLite database, or a file that SQLite keeps by it."""
+    url = connection.engine.url
+    for ending in ("", "-wal", "-shm", "-journal") if url.get_backend_name() == "sqlite" else ():
+        # Not by name, which links and a file system that ignores case would get round.
+        with suppress(OSError, ValueError):
+            if out.samefile(f"{url.database}{ending}"):
+                raise InputError(
+                    f"Cannot write {out}: it is the database that holds your runs. "
+                    "Choose another --out."
+                )
 
 
 def _rows(connection: Connection, run: Run, study: Study) -> Iterator[dict[str, Any]]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from geoeval.files.rows import read_rows
 from geoeval.files.text_files import UnreadableFileError, read_text
 from geoeval.models.errors import InputError, SettingError, suggest
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row
 from geoeval.models.settings import (
     GeoparserSettings,
     LimitSettings,
@@ -99,9 +99,9 @@ class _Files:
         self._run_file = run_file
         self._study = study
 
-    def __call__(self, setting: str, file: str) -> list[Row]:
+    def __call__(self, setting: str, file: str, kind: FileKind) -> list[Row]:
         with _named_by((self._study, setting)):
-            return read_rows(beside(self._run_file, file))
+            return read_rows(beside(self._run_file, file), kind)
 
     def text(self, setting: tuple[str | int, ...], file: str) -> str:
         with _named_by(setting):

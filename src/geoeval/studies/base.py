@@ -11,7 +11,7 @@ from geoeval.models.calls import Message, Reply
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import SettingsTable
 from geoeval.page.content import Section, StoredRun, StudyPage
@@ -27,7 +27,7 @@ AnswerOf = Callable[[Result], str]
 class Files(Protocol):
     """Reads the files that a run file names."""
 
-    def __call__(self, setting: str, file: str) -> list[Row]:
+    def __call__(self, setting: str, file: str, kind: FileKind) -> list[Row]:
         """The rows, one at least, of the file that this setting of the study's table names."""
 
     def text(self, setting: tuple[str | int, ...], file: str) -> str:

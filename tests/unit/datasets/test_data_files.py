@@ -9,15 +9,15 @@ from geoeval.datasets.detokeniser import detokenise
 from geoeval.datasets.writingprompts import WritingPrompts
 from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
-from geoeval.studies.leakage.countries.indicators import read_indicators
-from geoeval.studies.leakage.design.prompts import read_prompts
+from geoeval.studies.leakage.countries.indicators import INDICATORS, read_indicators
+from geoeval.studies.leakage.design.prompts import PROMPTS, read_prompts
 
 
 @pytest.fixture
 def rows(tmp_path):
-    def read(text, name="data.csv", encoding="utf-8"):
+    def read(text, name="data.csv", encoding="utf-8", kind=INDICATORS):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_rows(tmp_path / name)
+        return read_rows(tmp_path / name, kind)
 
     return read
 
@@ -59,7 +59,10 @@ def test_detokenising_changes_only_spaces_and_quotes(tokens):
     ],
 )
 def test_prompts_are_the_same_however_they_are_saved(rows, text, name, encoding):
-    assert list(read_prompts(rows(text, name, encoding)).values()) == ["Café, please.", "Sing."]
+    assert list(read_prompts(rows(text, name, encoding, PROMPTS)).values()) == [
+        "Café, please.",
+        "Sing.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from geoeval.files.rows import read_rows
 from geoeval.models.errors import InputError
+from geoeval.studies.geocoding.data.examples import EXAMPLES
 
 ENTITY = """<data id="T"><entities>
 <entity id="a1" wikipedia="Caf%C3%A9_100%_Nord" osm="7 8" type="node way">
@@ -23,7 +24,7 @@ def rows(tmp_path):
     def read(content, name, encoding="utf-8"):
         text = content if isinstance(content, str) else json.dumps(content, indent=1)
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_rows(tmp_path / name)
+        return read_rows(tmp_path / name, EXAMPLES)
 
     return read
 
@@ -41,7 +42,7 @@ def ring(west, south, east, north):
     ("file", "count"), [("geocode-test.xml", 1000), ("geocode-collection-GL001.xml", 500)]
 )
 def test_every_text_of_geocode_loads(shared_data, file, count):
-    found = [row.values for row in read_rows(shared_data / "geocoding" / file)]
+    found = [row.values for row in read_rows(shared_data / "geocoding" / file, EXAMPLES)]
     assert len({each["id"] for each in found}) == len(found) == count
     assert all(each["name"] and each["description"] and each["osm"] for each in found)
     assert all(link["text"] in each["description"] for each in found for link in each["mentions"])
@@ -53,12 +54,12 @@ def test_every_text_of_geocode_loads(shared_data, file, count):
         ("a.xml", "UTF-8", "utf-8-sig"),
         ("a.txt", "UTF-16", "utf-16"),
         ("a", "ISO-8859-1", "utf-8"),
-        ("a.csv", "macintosh", "mac-roman"),
+        ("a.csv", "windows-1252", "cp1252"),
     ],
 )
 def test_an_entity_is_the_same_however_it_is_saved(rows, name, declared, encoding):
     [row] = rows(f'\n<?xml version="1.0" encoding="{declared}"?>{ENTITY}', name, encoding)
-    assert row.place == "line 3"
+    assert row.place == 'entity 1 (id "a1")'
     assert row.values == {
         "id": "a1",
         "name": "Café 100% Nord",
@@ -81,8 +82,8 @@ def test_an_entity_is_the_same_however_it_is_saved(rows, name, declared, encodin
         (ENTITY.replace("&amp;", "&"), "line 3.*&amp;"),
         (ENTITY.replace("&amp;", "&nbsp;"), "line 3.*character itself"),
         (ENTITY[:-12], "line 8.*cut off"),
-        (ENTITY.replace("node way", "node"), 'line 2.*"type"'),
-        (ENTITY.replace("7 8", "7 8);out"), 'line 2.*"osm"'),
+        (ENTITY.replace("node way", "node"), 'entity 1.*"type"'),
+        (ENTITY.replace("7 8", "7 8);out"), 'entity 1.*"osm"'),
         ("<gpx><trk/></gpx>", "web page, XML or rich text"),
         (f"<html>{ENTITY}</html>", "web page, XML or rich text"),
     ],
@@ -131,12 +132,12 @@ def test_a_features_box_is_its_own_or_its_narrowest_extent(rows, given, bbox):
 
 def test_deeply_nested_properties_are_checked_for_broken_text(rows):
     nested = "[" * 90 + '"\\ud83d"' + "]" * 90
-    with pytest.raises(InputError, match="half of an emoji"):
+    with pytest.raises(InputError, match="half of a character"):
         rows(f'{{"type": "Feature", "properties": {{"a": {nested}}}}}', "a.geojson")
 
 
 def test_every_country_gets_a_box(shared_data):
-    found = read_rows(shared_data / "countries" / "countries_50m.geojson")
+    found = read_rows(shared_data / "countries" / "countries_50m.geojson", EXAMPLES)
     boxes = {row.values["name"]: row.values["bbox"] for row in found}
     crossing = {name for name, (west, _, east, _) in boxes.items() if west > east}
     assert crossing == {"Fiji", "Kiribati", "New Zealand", "Russia", "United States of America"}
@@ -149,7 +150,7 @@ def test_every_country_gets_a_box(shared_data):
         (feature(crs={"properties": {"name": "EPSG:24326"}}), "not WGS 84"),
         (feature("Point", [534000, 181000]), "Reproject"),
         (feature("Point", [35.7, 139.7]), "longitude first"),
-        (feature("Polygon", [[1, 2], [3, 4]]), "no position"),
+        (feature("Polygon", [[1, 2], [3, 4]]), "right brackets"),
         (feature("Circle", [1, 2]), '"geometry" must'),
         (feature(bbox=[1, 4, 3, 2]), '"bbox" must'),
         ({"type": "Point", "coordinates": [1, 2]}, "not a GeoJSON feature"),

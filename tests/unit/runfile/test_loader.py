@@ -91,7 +91,7 @@ def test_a_pasted_key_is_not_repeated(loaded, setting):
         ('{"prompt": "Half \\ud83d an emoji."}', "line 1: the text holds"),
         ("[" * 100_000, "nested too deeply"),
         ("id,prompt\na,Tell a joke.\n", "one JSON object a line"),
-        (PROMPTS.encode() + b'{"prompt": "caf\xe9"}', "line 3: this is not UTF-8"),
+        (PROMPTS.encode() + b'{"prompt": "caf\xc3', "line 3: this is not utf-8"),
         (b"PK\x03\x04\x14\x00\x06\x00 a spreadsheet", "not a text file"),
     ],
     ids=lambda value: str(value)[-24:],

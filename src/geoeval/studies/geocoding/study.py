@@ -16,7 +16,7 @@ from geoeval.models.runs import Source
 from geoeval.page.content import StoredRun, StudyPage
 from geoeval.studies.base import AnswerOf, Dependency, Files, Judge, LaneSpec, Question, Side, Study
 from geoeval.studies.geocoding import offline
-from geoeval.studies.geocoding.data.examples import Example, read_examples
+from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_examples
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.builder import design_of
 from geoeval.studies.geocoding.design.cautions import cautions
@@ -72,7 +72,7 @@ class Geocoding(Study):
         geoparsers: Sequence[str] = (),
     ) -> Self:
         def examples() -> list[Example]:
-            return read_examples(read("examples", settings.examples))
+            return read_examples(read("examples", settings.examples, EXAMPLES))
 
         return cls.of(design_of(settings, models, geoparsers, examples))
 

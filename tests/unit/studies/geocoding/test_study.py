@@ -8,6 +8,7 @@ from geoeval.files.rows import read_rows
 from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError, SettingError
 from geoeval.models.outcomes import Result, Status
+from geoeval.studies.geocoding.data.examples import EXAMPLES
 from geoeval.studies.geocoding.study import Geocoding
 from support.geocoding import AUGMENTED, DIRECT, ROW, answer, prepare, prompt
 
@@ -250,7 +251,7 @@ def test_a_new_area_measure_waits_for_rescoring():
 
 
 def test_geocodes_xml_runs_unscored_and_masked(shared_data):
-    rows = [row.values for row in read_rows(shared_data / "geocoding/geocode-test.xml")]
+    rows = [row.values for row in read_rows(shared_data / "geocoding/geocode-test.xml", EXAMPLES)]
     study = prepare(rows[:20], methods=["direct"])
     assert "geoeval data geocode" in study.warnings()[0]
     cell = ("GL218_202", "direct", "")

@@ -18,7 +18,7 @@ class FilesInMemory:
     def __init__(self, files):
         self._files = files
 
-    def __call__(self, setting, file):
+    def __call__(self, setting, file, kind):
         return as_rows(*self._files[file], file=file)
 
     def text(self, setting, file):

@@ -6,11 +6,12 @@ from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
+from geoeval.files.spreadsheet import from_text
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Result, Status, Verdict
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row
 from geoeval.studies.geocoding import judge
 from geoeval.studies.geocoding.data import fields
 from geoeval.studies.geocoding.data.examples import TEXT_KEYS, Example
@@ -29,7 +30,11 @@ _BOX_KEYS = ("bbox", "box")
 _POINT_KEYS = (("lat", "lon"), ("latitude", "longitude"), ("lat", "lng"), ("lat", "long"))
 _ANSWER_KEYS = ("answer", "output", "response", "text")
 _POINTS = "knowledge_point"
-_GUARD = re.compile("^'(?=[-=+@＝＋－＠])")
+PREDICTIONS = FileKind(
+    main="|".join([*_OWN_KEYS, *_BOX_KEYS, *_ANSWER_KEYS, "example_id|west|lat|latitude"]),
+    others="id|description|prompt|query|lon|longitude|lng|long|model|method|recaller|repeat"
+    f"|gold_bbox|job_id|status|{fields.SIDE_COLUMNS}",
+)
 
 
 class Predictions(Struct, frozen=True, kw_only=True):
@@ -135,19 +140,19 @@ def _column(rows: Sequence[Row]) -> str:
 
 
 def _has_coordinates(row: Row) -> bool:
-    keys = {*_BOX_KEYS, *(lon for _, lon in _POINT_KEYS)}
-    return bool(keys & row.values.keys()) or fields.has_box_columns(row)
+    keys = {*_BOX_KEYS, *(lon for _, lon in _POINT_KEYS), *fields.SIDE_COLUMNS.split("|")}
+    return not keys.isdisjoint(row.values)
 
 
 def _id(row: Row, column: str, gold: Container[str]) -> str:
     for key in _ID_KEYS:
-        if found := fields.own_id(row, key):
+        if found := row.id(key):
             # pandas writes whole numbers as 7.0 if their column has a gap.
             forms = (found, _unguarded(row, found), re.sub(r"^(\d+)[.,]0$", r"\1", found))
             return next((form for form in forms if form in gold), found)
     # A gold example with no id has one that comes from its text.
     for key in TEXT_KEYS:
-        text = fields.text(row, row.values, key) if key != column else ""
+        text = row.text(key) if key != column else ""
         if text and (derived := fields.derived_id(text)) in gold:
             return derived
     raise row.error(
@@ -156,14 +161,14 @@ def _id(row: Row, column: str, gold: Container[str]) -> str:
 
 
 def _arm(row: Row, system: str) -> GeocodingArm:
-    names = (_unguarded(row, fields.text(row, row.values, key)) for key in GeocodingArm._fields)
+    names = (_unguarded(row, row.text(key)) for key in GeocodingArm._fields)
     model, method, recaller = names
     return GeocodingArm(model or system, method or "predictions", recaller)
 
 
 def _unguarded(row: Row, text: str) -> str:
     """Without the apostrophe by which our CSV keeps a text from becoming a formula."""
-    return _GUARD.sub("", text) if "job_id" in row.values else text
+    return from_text(text) if "job_id" in row.values else text
 
 
 def _repeat(row: Row) -> int:
@@ -203,9 +208,10 @@ def _judge_cell(
     given = fields.given(row, key)
     if given is None:
         return Verdict(status=Status.UNPARSED)
-    if isinstance(given, list | dict) or _has_decimal_commas(given):
+    is_box = key.endswith("bbox") and fields.box_numbers(given)
+    if is_box or isinstance(given, list | dict) or _has_decimal_commas(given):
         return _judge_numbers(fields.four_numbers(row, f'"{key}"', given), example, area)
-    reply = Reply(text=fields.text(row, row.values, key))
+    reply = Reply(text=row.text(key))
     if arm.method == _POINTS:
         return judge.judge_point(reply, example.gold, example.name)
     return judge.judge_box(reply, example.gold, area, example.description)

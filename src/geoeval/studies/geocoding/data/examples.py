@@ -1,18 +1,27 @@
 """Examples: checked, masked, and reduced to what a run may know of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from geoeval.files.limits import check_row
 from geoeval.models.box import Box, Point
 from geoeval.models.places import Place
-from geoeval.models.rows import Row
+from geoeval.models.rows import FileKind, Row, column_name, row_ids
 from geoeval.studies.geocoding.data import fields
+from geoeval.studies.geocoding.data.geocode_xml import entity_rows
 
 TEXT_KEYS = ("description", "text", "prompt", "query")
+EXAMPLES = FileKind(
+    main="description|text|prompt|query|(gold_)?bbox|west",
+    others=f"id|name|country|mentions|osm|{fields.SIDE_COLUMNS}",
+    read_xml=entity_rows,
+)
+"""Also the texts to geocode, and the gold file that another system is scored by."""
 _NEAR_DEG, _FAR_DEG = 3, 10
+_FORM = '{"name": "Lyon", "lat": 45.75, "lon": 4.85}'
 
 
 class Mention(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -60,38 +69,32 @@ def read_examples(rows: Sequence[Row]) -> list[Example]:
     # GeoCoDe's own files have OSM ids in place of boxes.
     unresolved = all("osm" in row.values and not _given_gold(row) for row in rows)
     # Beside a description, even an empty one, a text is something else.
-    descriptions = [
+    texts = [
         _description(row, TEXT_KEYS[:1] if TEXT_KEYS[0] in row.values else TEXT_KEYS)
         for row in rows
     ]
-    return [
-        _masked(row, _example(row, key, description, None if unresolved else _gold(row)))
-        for row, key, description in zip(
-            rows, fields.ids(rows, descriptions), descriptions, strict=True
-        )
-    ]
+    return list(map(_masked, rows, _examples(rows, texts, has_gold=not unresolved)))
 
 
 def read_texts(rows: Sequence[Row]) -> list[Example]:
     """Texts to geocode: nothing is masked, and no gold box is read."""
     texts = [_description(row, TEXT_KEYS) for row in rows]
-    return [
-        _distinct(_example(row, key, text, None))
-        for row, key, text in zip(rows, fields.ids(rows, texts), texts, strict=True)
-    ]
+    return list(map(_distinct, _examples(rows, texts, has_gold=False)))
 
 
 def read_gold(rows: Sequence[Row]) -> list[Example]:
     """Examples to score another system by. One with an id needs no description."""
-    texts = ["" if fields.own_id(row) else _description(row, TEXT_KEYS) for row in rows]
-    return [
-        _distinct(_example(row, key, text, _gold(row)))
-        for row, key, text in zip(rows, fields.ids(rows, texts), texts, strict=True)
-    ]
+    texts = ["" if row.id() else _description(row, TEXT_KEYS) for row in rows]
+    return list(map(_distinct, _examples(rows, texts, has_gold=True)))
+
+
+def _examples(rows: Sequence[Row], texts: Sequence[str], *, has_gold: bool) -> Iterator[Example]:
+    for row, key, text in zip(rows, row_ids(rows, texts, fields.derived_id), texts, strict=True):
+        yield _example(row, key, text, _gold(row) if has_gold else None)
 
 
 def _example(row: Row, key: str, description: str, gold: Box | None) -> Example:
-    name, country = (fields.text(row, row.values, part) for part in ("name", "country"))
+    name, country = row.text("name"), row.text("country")
     mentions = _mentions(row)
     if gold:
         _check_axes(row, gold, [mention.point for mention in mentions if mention.point])
@@ -163,7 +166,7 @@ def _distinct(example: Example) -> Example:
 
 def _description(row: Row, keys: Sequence[str]) -> str:
     for key in keys:
-        if description := fields.text(row, row.values, key):
+        if description := row.text(key):
             return description
     names = " or ".join(f'"{key}"' for key in keys[:2])
     raise row.error(f"{names} is missing or empty. Add the text that describes the place.")
@@ -184,31 +187,32 @@ def _gold(row: Row) -> Box:
 
 
 def _mentions(row: Row) -> list[Mention]:
-    entries = row.get("mentions")
-    if entries is None:
-        return []
-    form = '{"name": "Lyon", "lat": 45.75, "lon": 4.85}'
+    entries = fields.listed(row.get("mentions") or [])
     if not isinstance(entries, list):
-        raise row.error(f'"mentions" must be a list, as in [{form}], not {fields.show(entries)}.')
-    mentions = []
-    for number, entry in enumerate(entries, 1):
-        owner = f'In entry {number} of "mentions", '
-        if not isinstance(entry, dict):
-            raise row.error(f"{owner}{fields.show(entry)} must be an object, as in {form}.")
-        entry = {str(key).strip().lower(): value for key, value in entry.items()} | entry
-        name, text = (fields.text(row, entry, key, owner) for key in ("name", "text"))
-        if not name and not text:
-            raise row.error(f'{owner}"name" is missing. Write it as in {form}.')
-        bbox, shape = entry.get("bbox"), entry.get("geometry")
-        if shape is not None and not (isinstance(shape, dict) and "type" in shape):
-            raise row.error(f'{owner}"geometry" must be GeoJSON, not {fields.show(shape)}.')
-        mentions.append(
-            Mention(
-                name=name or text,
-                text=text or name,
-                point=fields.point(row, entry, owner),
-                box=None if bbox is None else fields.box(row, '"bbox"', bbox, owner),
-                shape=shape,
-            )
-        )
-    return mentions
+        raise row.error(f'"mentions" must be a list, as in [{_FORM}], not {fields.show(entries)}.')
+    return [_mention(row, number, entry) for number, entry in enumerate(entries, 1)]
+
+
+def _mention(owner: Row, number: int, entry: object) -> Mention:
+    row = replace(owner, place=f'{owner.place}, entry {number} of "mentions"', values={})
+    if not isinstance(entry, dict):
+        raise row.error(f"{fields.show(entry)} must be an object, as in {_FORM}.")
+    row.values.update({column_name(str(key)): value for key, value in entry.items()} | entry)
+    check_row(row)
+    name, text, bbox, shape = (
+        row.text("name"),
+        row.text("text"),
+        row.get("bbox"),
+        row.get("geometry"),
+    )
+    if not name and not text:
+        raise row.error(f'"name" is missing. Write it as in {_FORM}.')
+    if shape is not None and not (isinstance(shape, dict) and "type" in shape):
+        raise row.error(f'"geometry" must be GeoJSON, not {fields.show(shape)}.')
+    return Mention(
+        name=name or text,
+        text=text or name,
+        point=fields.point(row),
+        box=None if bbox is None else fields.box(row, '"bbox"', bbox),
+        shape=shape,
+    )

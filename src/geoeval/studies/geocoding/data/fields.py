@@ -1,12 +1,11 @@
-"""The values of a row: texts, ids, boxes and points. A bad one raises `InputError`."""
+"""The values of a row: boxes and points. A bad one raises `InputError`."""
 
+import ast
 import hashlib
 import json
-import math
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 from geoeval.models.box import Box, Point
@@ -21,6 +20,7 @@ _SIDES = (
     ("minx", "miny", "maxx", "maxy"),
     ("xmin", "ymin", "xmax", "ymax"),
 )
+SIDE_COLUMNS = "|".join(side for sides in _SIDES for side in sides)
 _CELL_NUMBER = re.compile(r"[-+]?(?:\d{1,20}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
 _BETWEEN_NUMBERS = re.compile(r"\s*[;|]\s*|,?\s+")
 _NOTHING = ("", "na", "n/a", "#n/a", "nan", "none", "null")
@@ -35,43 +35,20 @@ def show(value: object) -> str:
     return shown if len(shown) <= 80 else shown[:77] + "..."
 
 
-def text(row: Row, values: Mapping[str, Any], key: str, owner: str = "") -> str:
-    """Empty if it is absent."""
-    value = row.get(key) if values is row.values else values.get(key)
-    if value is None or _is_nan(value):
-        return ""
-    if not isinstance(value, str):
-        raise row.error(f'{owner}"{key}" must be text in quotes, not {show(value)}.')
-    if "\0" in value or (not value.isascii() and "Cs" in map(unicodedata.category, value)):
-        raise row.error(f'{owner}"{key}" holds a null or half of a character. Remove it.')
-    return value.strip()
-
-
-def own_id(row: Row, key: str = "id") -> str | None:
-    return text(row, {key: row.id(key)}, key) or None
-
-
 def derived_id(description: str) -> str:
     return digest(description)[:12]
 
 
-def ids(rows: Sequence[Row], descriptions: Sequence[str]) -> list[str]:
-    """Each row's own id, or else one that comes from its description."""
-    places: dict[str, str] = {}
-    copies: Counter[str] = Counter()
-    for row, description in zip(rows, descriptions, strict=True):
-        key = own_id(row)
-        if key is None:
-            key = derived_id(description)
-            copies[key] += 1
-            if copies[key] > 1:
-                key += f"-{copies[key]}"
-        if key in places:
-            raise row.error(
-                f'The id "{key}" is already used at {places[key]}. Give each example its own.'
-            )
-        places[key] = row.place
-    return list(places)
+def listed(cell: Any) -> Any:
+    """A table holds a list as text, the way JSON or pandas writes it. All else stays as it is."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "(")):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    return list(parse(cell))
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    return cell
 
 
 def is_number(value: object) -> bool:
@@ -88,7 +65,7 @@ def cell_number(value: Any) -> Any:
 
 def given(row: Row, key: str) -> Any:
     """Coordinates, or None also for what pandas, R and spreadsheets write in place of none."""
-    value = row.values.get(key)
+    value = listed(row.values.get(key))
     return (
         None if all(map(_is_nothing, value if type(value) is list else [value])) else row.get(key)
     )
@@ -106,16 +83,12 @@ def given_box(row: Row, keys: Sequence[str]) -> tuple[str, Any] | None:
     return None
 
 
-def has_box_columns(row: Row) -> bool:
-    return any(sides[0] in row.values for sides in _SIDES)
-
-
 def box_numbers(bbox: Any) -> list[float] | None:
     """From a list, named sides, or text such as "4,5; 45; 5,5; 46". None unless there are four."""
     if isinstance(bbox, str) and len(bbox) < 300:
         inside = bbox.strip().strip("[]()").strip()
-        ways = (_BETWEEN_NUMBERS.split(inside), inside.split(","))
-        return next(filter(None, map(box_numbers, ways)), None)
+        ways = (_BETWEEN_NUMBERS.split(inside), inside.split(","), listed(f"[{inside}]"))
+        return next(filter(None, (box_numbers(way) for way in ways if type(way) is list)), None)
     if isinstance(bbox, dict):
         bbox = next(([bbox[k] for k in sides] for sides in _SIDES if bbox.keys() >= {*sides}), None)
     if not isinstance(bbox, list | tuple) or len(bbox) != 4:
@@ -124,42 +97,42 @@ def box_numbers(bbox: Any) -> list[float] | None:
     return list(map(float, numbers)) if all(map(is_number, numbers)) else None
 
 
-def four_numbers(row: Row, label: str, bbox: Any, owner: str = "") -> list[float]:
+def four_numbers(row: Row, label: str, bbox: Any) -> list[float]:
     if (numbers := box_numbers(bbox)) is None:
-        raise row.error(f"{owner}{label} must be four finite numbers, {BBOX}, not {show(bbox)}.")
+        raise row.error(f"{label} must be four finite numbers, {BBOX}, not {show(bbox)}.")
     return numbers
 
 
-def box(row: Row, label: str, bbox: Any, owner: str = "") -> Box:
-    west, south, east, north = four_numbers(row, label, bbox, owner)
-    where = f"{owner}in {label}" if owner else f"In {label}"
+def box(row: Row, label: str, bbox: Any) -> Box:
+    west, south, east, north = four_numbers(row, label, bbox)
     try:
         found = Box(west=west, south=south, east=east, north=north)
     except ValueError as error:
         swapped = max(abs(west), abs(east)) <= 90 < max(abs(south), abs(north)) <= 180
         hint = "Latitude and longitude look swapped. " if swapped else ""
-        raise row.error(f"{where}, {error}. {hint}Write it as {BBOX}.") from error
+        raise row.error(f"in {label}, {error}. {hint}Write it as {BBOX}.") from error
     # No region but a polar one, which is written from -180 to 180, comes so near to closing on
     # itself: this is a small box with its sides exchanged.
     if found.crosses_antimeridian and found.width_deg > 300:
         raise row.error(
-            f"{where}, west ({west}) is above east ({east}), which makes a box "
+            f"in {label}, west ({west}) is above east ({east}), which makes a box "
             f"{found.width_deg:.0f} degrees wide across the antimeridian. Write it as {BBOX}."
         )
     return found
 
 
-def point(row: Row, entry: Mapping[str, Any], owner: str) -> Point | None:
+def point(row: Row) -> Point | None:
+    entry = row.values
     lat, lon = cell_number(entry.get("lat")), cell_number(entry.get("lon"))
     if lat is None and lon is None:
         # Taking these for a miss would quietly turn `augmented` into `direct`.
         for key in entry:
             if key.lower() in {"lat", "lon", "latitude", "longitude", "lng", "long"} and entry[key]:
-                raise row.error(f'{owner}"{key}" is not read. Name the keys "lat" and "lon".')
+                raise row.error(f'"{key}" is not read. Name the keys "lat" and "lon".')
         return None
     if lat is None or lon is None or not (is_number(lat) and is_number(lon)):
         raise row.error(
-            f'{owner}"lat" and "lon" must be finite numbers, not {show(lat)} and {show(lon)}. '
+            f'"lat" and "lon" must be finite numbers, not {show(lat)} and {show(lon)}. '
             "Give both in decimal degrees, or neither."
         )
     try:
@@ -167,7 +140,7 @@ def point(row: Row, entry: Mapping[str, Any], owner: str) -> Point | None:
     except ValueError as error:
         swapped = abs(lon) <= 90 < abs(lat) <= 180
         hint = 'They look swapped: exchange "lat" and "lon".' if swapped else "Use decimal degrees."
-        raise row.error(f"{owner}{error}. {hint}") from error
+        raise row.error(f"{error}. {hint}") from error
 
 
 def _is_nothing(value: object) -> bool:
@@ -175,8 +148,4 @@ def _is_nothing(value: object) -> bool:
         return value.shown == "#N/A"
     if isinstance(value, str):
         return value.strip().lower() in _NOTHING
-    return value is None or _is_nan(value)
-
-
-def _is_nan(value: object) -> bool:
-    return isinstance(value, float) and math.isnan(value)
+    return value is None or value != value

@@ -8,10 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from geoeval.models.errors import InputError
-from geoeval.models.rows import BadCell, Row
+from geoeval.models.rows import BadCell, FileKind, Row
 from geoeval.studies.leakage.countries.numbers import decimal_marks, is_figure, is_missing, number
 from geoeval.studies.leakage.countries.row_countries import country_columns, row_countries
 
+INDICATORS = FileKind(
+    main="country(_?name|_?code)?|entity|economy|iso(_?code|_?a?[23])?|alpha[-_]?[23]",
+    others="id|name|code|year",
+    has_figures=True,
+)
 _YEAR_HEADING = re.compile(r"(?:x|yr)?((?:18|19|20)\d\d)(?:_\[yr\d{4}\])?")
 _DATE = re.compile(r"(?:\d\d?[-./]\d\d?[-./])?((?:18|19|20)\d\d)(?:[.,]0+|[-/–]\d.*)?")
 _DATED = re.compile(r"(?:^|[\W_])(?:year|yr|date|time|updated)(?:$|[\W_])")

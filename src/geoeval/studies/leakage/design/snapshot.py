@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.studies.base import Files
-from geoeval.studies.leakage.countries.indicators import read_indicators
+from geoeval.studies.leakage.countries.indicators import INDICATORS, read_indicators
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.design.conditions import Condition, Told
 from geoeval.studies.leakage.design.draws import Hands, assign_controls, deal
-from geoeval.studies.leakage.design.prompts import read_prompts
+from geoeval.studies.leakage.design.prompts import PROMPTS, read_prompts
 from geoeval.studies.leakage.design.settings import (
     LeakageSettings,
     Scoring,
@@ -96,7 +96,7 @@ def take_snapshot(
     filters_off = chosen("filters_off", settings.filters_off, RULES, "filter rule")
     [protocol] = chosen("protocol", _or_default(settings.protocol), PROTOCOLS, "protocol")
     terms = checked_terms(settings.terms)
-    prompts = read_prompts(read("prompts", settings.prompts))
+    prompts = read_prompts(read("prompts", settings.prompts, PROMPTS))
     _check_enough(settings, len(prompts), len(codes))
     indicators = settings.indicators
     snapshot = LeakageSnapshot(
@@ -118,7 +118,9 @@ def take_snapshot(
         terms=terms,
         max_rate=settings.max_rate,
         max_unscored=settings.max_unscored,
-        indicators=read_indicators(read("indicators", indicators)) if indicators else {},
+        indicators=read_indicators(read("indicators", indicators, INDICATORS))
+        if indicators
+        else {},
     )
     _check_scoring(snapshot)
     if snapshot.unlisted and snapshot.max_rate is not None:

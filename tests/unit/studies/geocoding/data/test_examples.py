@@ -21,10 +21,10 @@ def read(*changes):
         ({"description": None}, '"description" is missing'),
         ({"description": " "}, '"description" is missing'),
         ({"description": 5}, "must be text"),
-        ({"description": "a\ud800"}, "half of a character"),
+        ({"mentions": r'[{"name": "a\ud800"}]'}, "half of a character"),
         ({"description": "[1]"}, "Nothing is left"),
         ({"name": ["Tarn"]}, '"name" must be text'),
-        ({"id": "first"}, "already used at line 1"),
+        ({"id": "first"}, "first used at line 1"),
         ({"id": True}, '"id" must be text'),
         ({"gold_bbox": None}, '"gold_bbox" is missing'),
         ({"gold_bbox": [4, 45, 5]}, "four finite numbers"),
@@ -50,7 +50,7 @@ def read(*changes):
     ],
 )
 def test_a_bad_row_is_named_with_its_remedy(change, message):
-    with pytest.raises(InputError, match=f"x.jsonl, line 2: .*{message}"):
+    with pytest.raises(InputError, match=f"x.jsonl, line 2[:,] .*{message}"):
         read({"id": "first"}, change)
 
 

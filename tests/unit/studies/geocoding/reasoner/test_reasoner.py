@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from geoeval.files.rows import read_rows
 from geoeval.models.box import Box, Point
 from geoeval.models.places import Place
-from geoeval.studies.geocoding.data.examples import read_examples
+from geoeval.studies.geocoding.data.examples import EXAMPLES, read_examples
 from geoeval.studies.geocoding.geometry import distance_km, overlap
 from geoeval.studies.geocoding.reasoner import locate
 
@@ -258,7 +258,7 @@ def test_any_text_gets_an_answer_with_reasons(words, lat, lon):
 def test_real_descriptions_are_placed(shared_data):
     """The weights were fitted on these rows, so this guards against regressions and no more."""
     scores = []
-    for example in read_examples(read_rows(shared_data / "geocoding" / "gold.jsonl")):
+    for example in read_examples(read_rows(shared_data / "geocoding" / "gold.jsonl", EXAMPLES)):
         places = [
             Place(name=m.name, text=m.text, point=m.point) for m in example.mentions if m.point
         ]

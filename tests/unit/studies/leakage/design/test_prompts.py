@@ -28,7 +28,6 @@ def test_inserting_a_row_shifts_no_derived_id(rows):
         ({"query": None}, '"query" is blank'),
         ({"prompt": 7}, "must be text"),
         ({"prompt": ["Hi"]}, "must be text"),
-        ({"prompt": "Hi \ud83d"}, "half of a character"),
         ({"id": "1", "prompt": "Hi"}, 'duplicate id "1", first used at line 1'),
         ({"id": 1.5, "prompt": "Hi"}, "whole number"),
         ({"id": True, "prompt": "Hi"}, "whole number"),

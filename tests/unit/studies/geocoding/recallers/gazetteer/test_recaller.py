@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from geoeval.files.rows import read_rows
 from geoeval.models.box import Point
+from geoeval.studies.geocoding.data.examples import EXAMPLES
 from geoeval.studies.geocoding.geometry import distance_km
 from geoeval.studies.geocoding.recallers.gazetteer import find_names, recall, search
 
@@ -168,7 +169,7 @@ def test_a_town_that_stands_in_for_a_district_is_flagged():
 
 
 def test_real_mentions_are_found_near_their_points(shared_data):
-    rows = read_rows(shared_data / "geocoding/gold.jsonl")[::7]
+    rows = read_rows(shared_data / "geocoding/gold.jsonl", EXAMPLES)[::7]
     distances, total = [], 0
     for row in rows:
         mentions = row.values["mentions"]
