@@ -4,6 +4,9 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
+KeyPath = tuple[str | int, ...]
+"""The keys and positions that lead to a setting of a run file."""
+
 
 class GeoevalError(Exception):
     """The root. Its message is written for users and is shown without a traceback."""
@@ -19,7 +22,7 @@ class SettingError(InputError):
     `path` leads to the setting from the table being checked, as in `("countries", 2)`.
     """
 
-    def __init__(self, path: tuple[str | int, ...], problem: str) -> None:
+    def __init__(self, path: KeyPath, problem: str) -> None:
         super().__init__(problem)
         self.path = path
 

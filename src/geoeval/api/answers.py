@@ -78,9 +78,9 @@ def score_box(
 
 
 def _country(name: str) -> str:
-    from geoeval.studies.leakage.countries.table import namesakes, select
+    from geoeval.studies.leakage.countries.table import select
 
-    codes = [*select(name), *namesakes(name)]
+    codes = select(name)
     if len(codes) > 1:
         some = " or ".join(codes[:3])
         raise InputError(f'"{name}" is more than one country. Write a code, such as {some}.')

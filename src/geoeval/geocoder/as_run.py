@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from geoeval.geocoder.features import PlacedText
 from geoeval.models.box import Box
 from geoeval.models.config import Config
-from geoeval.models.errors import InputError, SettingError, suggest
+from geoeval.models.errors import InputError, KeyPath, SettingError, suggest
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run
 from geoeval.producer.grid import sampling
@@ -18,7 +18,7 @@ from geoeval.reports.status import standing
 from geoeval.runfile import lanes
 from geoeval.runfile.loader import LoadedRun, complete
 from geoeval.runfile.reader import RunFile, Tables, check_tables
-from geoeval.runfile.toml_source import KeyPath, TomlSource
+from geoeval.runfile.toml_source import TomlSource
 from geoeval.runs.runner import see_through
 from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.store import outcomes, runs

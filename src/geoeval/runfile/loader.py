@@ -5,12 +5,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from geoeval.models.errors import InputError, SettingError
+from geoeval.models.errors import InputError, KeyPath, SettingError
 from geoeval.models.runs import Lane, Snapshot, Source
 from geoeval.runfile import lanes
 from geoeval.runfile.overlap import overlap_warnings
 from geoeval.runfile.reader import RunFile, read_run_file
-from geoeval.runfile.toml_source import KeyPath, TomlSource
+from geoeval.runfile.toml_source import TomlSource
 from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.studies import study_of
 from geoeval.studies.base import LaneSpec, Study

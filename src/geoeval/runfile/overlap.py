@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import UNSET
 
 from geoeval.local.adapters import trained_on
+from geoeval.models.formats import some
 from geoeval.models.runs import Snapshot
 from geoeval.studies.base import Study
 from geoeval.studies.training_sets import tuner_of
@@ -23,10 +24,9 @@ def overlap_warnings(snapshot: Snapshot, study: Study) -> Iterator[str]:
     for name, folder in tuned.items():
         known = trained_on(folder)
         if seen := [item for item, keys in contents.items() if not known.isdisjoint(keys)]:
-            more = f" and {len(seen) - 3:,} more" if len(seen) > 3 else ""
             yield (
                 f'The adapter of "{name}" was trained on {len(seen):,} of these {len(contents):,} '
-                f"{tuner.items} ({', '.join(seen[:3])}{more}), so its figures will look better "
+                f"{tuner.items} ({some(seen)}), so its figures will look better "
                 f"than they are. Evaluate it on held-out {tuner.items}, such as the "
                 "held-out.jsonl that `geoeval tune` wrote."
             )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from geoeval.files.rows import read_rows
 from geoeval.files.text_files import UnreadableFileError, read_text
-from geoeval.models.errors import InputError, SettingError, suggest
+from geoeval.models.errors import InputError, KeyPath, SettingError, suggest
 from geoeval.models.rows import FileKind, Row
 from geoeval.models.settings import (
     GeoparserSettings,
@@ -18,7 +18,7 @@ from geoeval.models.settings import (
     RunSettings,
     SettingsTable,
 )
-from geoeval.runfile.toml_source import KeyPath, TomlSource
+from geoeval.runfile.toml_source import TomlSource
 from geoeval.runfile.validation import Checker
 from geoeval.studies import STUDIES, study_class
 from geoeval.studies.base import Study
@@ -103,13 +103,13 @@ class _Files:
         with _named_by((self._study, setting)):
             return read_rows(beside(self._run_file, file), kind)
 
-    def text(self, setting: tuple[str | int, ...], file: str) -> str:
+    def text(self, setting: KeyPath, file: str) -> str:
         with _named_by(setting):
             return read_text(beside(self._run_file, file))
 
 
 @contextmanager
-def _named_by(setting: tuple[str | int, ...]) -> Iterator[None]:
+def _named_by(setting: KeyPath) -> Iterator[None]:
     try:
         yield
     except UnreadableFileError as error:

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from geoeval.files.text_files import read_text
-from geoeval.models.errors import InputError
-
-KeyPath = tuple[str | int, ...]
+from geoeval.models.errors import InputError, KeyPath
 
 _LONGEST_SEARCH = 2000
 """Lines. Finding a setting parses the file again for each line."""

@@ -6,9 +6,9 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from geoeval.models.errors import suggest
+from geoeval.models.errors import KeyPath, suggest
 from geoeval.models.settings import SettingsTable
-from geoeval.runfile.toml_source import KeyPath, TomlSource, reach, value_at
+from geoeval.runfile.toml_source import TomlSource, reach, value_at
 
 S = TypeVar("S", bound=SettingsTable)
 

@@ -51,7 +51,7 @@ def test_one_text_gives_one_placement_and_several_a_list(tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: geoeval.detect_leak("x", "Congo"), "COG or COD"),
+        (lambda: geoeval.detect_leak("x", "Congo"), "ambiguous.*COD.*COG"),
         (lambda: geoeval.detect_leak("x", "Africa"), "more than one country"),
         (lambda: geoeval.detect_leak("x", "Kenia"), 'Did you mean "Kenya"'),
         (lambda: geoeval.detect_leak(math.nan, "KEN"), "must be strings"),

@@ -3,9 +3,7 @@
 import math
 from typing import Any
 
-from geoeval.models.errors import SettingError
-
-Path = tuple[str | int, ...]
+from geoeval.models.errors import KeyPath, SettingError
 
 # Names are compared in lower case and without underscores, as Gemini takes two spellings.
 _RESERVED = {
@@ -32,7 +30,7 @@ _RESERVED = {
 _OPTION_TABLES = ("generationconfig", "options", "samplingparams", "extrabody")
 
 
-def checked(extra: dict[str, Any], path: Path = ("extra_body",)) -> dict[str, Any]:
+def checked(extra: dict[str, Any], path: KeyPath = ("extra_body",)) -> dict[str, Any]:
     """Raises `SettingError` for a reserved field, or a value that is not JSON."""
     _require_json(extra, path)
     for key, value in extra.items():
@@ -57,7 +55,7 @@ def merged(base: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-def _require_json(value: Any, path: Path) -> None:
+def _require_json(value: Any, path: KeyPath) -> None:
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         for key, item in value.items():
             _require_json(item, (*path, key))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
+from geoeval.models.formats import some
 from geoeval.models.outcomes import Result, Status
 from geoeval.models.rows import Row
 from geoeval.studies.base import Question, Study
@@ -19,7 +20,6 @@ from geoeval.studies.geocoding.design.snapshot import (
     ORACLE,
     GeocodingDesign,
     ModelDesign,
-    some,
 )
 from geoeval.studies.geocoding.study import Geocoding
 from geoeval.studies.training_sets import (

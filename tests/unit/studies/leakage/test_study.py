@@ -161,7 +161,6 @@ def test_a_run_may_grow_but_not_change(prepare, change, conflict):
         ({}, None),
         ({"texts": {"a": "Hi", "b": "Paris\nor Peru?"}}, "1 of 2 prompts name a place: b (Paris)"),
         ({"templates": {"neutral_system": "You work in Peru."}}, "neutral_system names a place"),
-        ({"countries": "Congo"}, '"Congo" is ambiguous, and is read as COG'),
         ({"countries": "COG"}, None),
         ({"window": 800, "protocol": "paper"}, None),
         ({"window": "full", "protocol": "paper"}, "max_tokens"),

@@ -10,6 +10,7 @@ from geoeval.files.spreadsheet import from_text
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
+from geoeval.models.formats import some
 from geoeval.models.outcomes import Result, Status, Verdict
 from geoeval.models.rows import FileKind, Row
 from geoeval.studies.geocoding import judge
@@ -20,7 +21,6 @@ from geoeval.studies.geocoding.design.snapshot import (
     GeocodingDesign,
     ModelDesign,
     method_label,
-    some,
 )
 
 _ID_KEYS = ("example_id", "id")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from geoeval.models.errors import SettingError
+from geoeval.models.errors import KeyPath, SettingError
+from geoeval.models.formats import some
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.lookups import lane_of
@@ -24,10 +25,7 @@ from geoeval.studies.geocoding.design.snapshot import (
     WITH_RECALLER,
     GeocodingDesign,
     ModelDesign,
-    some,
 )
-
-_Path = tuple[str | int, ...]
 
 
 def design_of(
@@ -100,7 +98,7 @@ class _Chooser:
         return found
 
     def _pairs(
-        self, methods: Sequence[str], own: list[str] | None, at: _Path
+        self, methods: Sequence[str], own: list[str] | None, at: KeyPath
     ) -> list[tuple[str, str]]:
         recallers = self._settings.recallers if own is None else own
         path = ("geocoding", "recallers") if own is None else (*at, "recallers")

@@ -2,14 +2,9 @@
 
 from collections.abc import Iterator
 
+from geoeval.models.formats import some
 from geoeval.studies.geocoding.design import prompts
-from geoeval.studies.geocoding.design.snapshot import (
-    GEOMETRIC,
-    KNOWLEDGE,
-    ORACLE,
-    GeocodingDesign,
-    some,
-)
+from geoeval.studies.geocoding.design.snapshot import GEOMETRIC, KNOWLEDGE, ORACLE, GeocodingDesign
 
 
 def cautions(design: GeocodingDesign) -> Iterator[str]:

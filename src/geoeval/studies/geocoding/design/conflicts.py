@@ -1,5 +1,6 @@
 """What a run file may not change in a run that has begun."""
 
+from geoeval.models.formats import some
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.snapshot import (
@@ -7,7 +8,6 @@ from geoeval.studies.geocoding.design.snapshot import (
     KNOWLEDGE,
     GeocodingDesign,
     method_label,
-    some,
 )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from geoeval.models.calls import Message
 from geoeval.models.errors import SettingError
 from geoeval.models.places import Place
+from geoeval.models.settings import SettingsTable
 from geoeval.studies.geocoding.data.examples import Example
-from geoeval.studies.geocoding.design.settings import TemplateSettings
 from geoeval.studies.geocoding.design.snapshot import KNOWLEDGE
 
 RECALL = "recall"
@@ -102,7 +102,7 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda match: values.get(_key(match), match[0]), template)
 
 
-def templates_in_force(settings: TemplateSettings) -> dict[str, str]:
+def templates_in_force(settings: SettingsTable) -> dict[str, str]:
     """Raises `SettingError` for templates that would leave out what their method is about."""
     own = {key: text for key, text in settings if text is not None}
     templates = DEFAULT_TEMPLATES | own

@@ -1,32 +1,18 @@
 """The study's part of a run file."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from geoeval.models.errors import SettingError, suggest
+from pydantic import create_model
+
+from geoeval.models.errors import KeyPath, SettingError, suggest
 from geoeval.models.settings import SettingsTable
+from geoeval.studies.geocoding.design.prompts import DEFAULT_TEMPLATES
 
 METHODS = ("knowledge_point", "knowledge_box", "direct", "augmented", "geometric")
-
-
-class TemplateSettings(SettingsTable):
-    """`[geocoding.templates]`. One that is not set keeps its default."""
-
-    knowledge_point_system: str | None = None
-    knowledge_point_examples: str | None = None
-    knowledge_point_user: str | None = None
-    knowledge_box_system: str | None = None
-    knowledge_box_examples: str | None = None
-    knowledge_box_user: str | None = None
-    direct_system: str | None = None
-    direct_examples: str | None = None
-    direct_user: str | None = None
-    augmented_system: str | None = None
-    augmented_examples: str | None = None
-    augmented_user: str | None = None
-    recall_system: str | None = None
-    recall_examples: str | None = None
-    recall_user: str | None = None
-    mention: str | None = None
+_UNSET: dict[str, Any] = dict.fromkeys(DEFAULT_TEMPLATES, (str | None, None))
+TemplateSettings = create_model("TemplateSettings", __base__=SettingsTable, **_UNSET)
+"""`[geocoding.templates]`. One that is not set keeps its default."""
 
 
 class GeocodingSettings(SettingsTable):
@@ -36,7 +22,7 @@ class GeocodingSettings(SettingsTable):
     methods: list[str] = ["direct", "augmented"]  # noqa: RUF012
     recallers: list[str] = ["oracle"]  # noqa: RUF012
     area: str = "sphere"
-    templates: TemplateSettings = TemplateSettings.model_construct()
+    templates: TemplateSettings = TemplateSettings.model_construct()  # type: ignore[valid-type]
 
 
 class GeocodingModelSettings(SettingsTable):
@@ -47,7 +33,7 @@ class GeocodingModelSettings(SettingsTable):
     recallers: list[str] | None = None
 
 
-def check_choice(word: str, kind: str, valid: Sequence[str], path: tuple[str | int, ...]) -> None:
+def check_choice(word: str, kind: str, valid: Sequence[str], path: KeyPath) -> None:
     if word not in valid:
         hint = suggest(word, valid)
         if hint.endswith("?"):
@@ -55,9 +41,7 @@ def check_choice(word: str, kind: str, valid: Sequence[str], path: tuple[str | i
         raise SettingError(path, f'The {kind} "{word}" is not available. {hint}')
 
 
-def check_choices(
-    words: Sequence[str], kind: str, valid: Sequence[str], path: tuple[str | int, ...]
-) -> None:
+def check_choices(words: Sequence[str], kind: str, valid: Sequence[str], path: KeyPath) -> None:
     for index, word in enumerate(words):
         check_choice(word, kind, valid, (*path, index))
         if word in words[:index]:

@@ -1,6 +1,6 @@
 """A run's design, as its snapshot stores it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -62,8 +62,3 @@ class GeocodingDesign(Struct, frozen=True, kw_only=True):
 
 def method_label(method: str, recaller: str | None) -> str:
     return f"{method} ({recaller})" if recaller else method
-
-
-def some(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
-    return ", ".join(ids[:3]) + more

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from geoeval.studies.leakage.countries.table import countries
+from geoeval.models.formats import some
 from geoeval.studies.leakage.design.conditions import CONDITIONS, Told
-from geoeval.studies.leakage.design.lists import some
 from geoeval.studies.leakage.design.named_places import NamedPlaces
 from geoeval.studies.leakage.design.placeholders import strays
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot, has_controls
@@ -15,24 +14,12 @@ _CHARACTERS_PER_TOKEN = 4
 
 def cautions(snapshot: LeakageSnapshot, places: NamedPlaces) -> list[str]:
     return [
-        *_countries(snapshot),
         *_prompts(snapshot, places),
         *_templates(snapshot, places),
         *_own_conditions(snapshot),
         *_sampling(snapshot),
         *_window(snapshot),
     ]
-
-
-def _countries(snapshot: LeakageSnapshot) -> Iterator[str]:
-    for code in snapshot.namesakes:
-        other = countries()[code]
-        for own, name in snapshot.countries.items():
-            if name in other.aliases:
-                yield (
-                    f'"{name}" is ambiguous, and is read as {own}. If you meant {other.name}, '
-                    f'write "{other.name}"; if not, write "{own}" to silence this.'
-                )
 
 
 def _prompts(snapshot: LeakageSnapshot, places: NamedPlaces) -> Iterator[str]:

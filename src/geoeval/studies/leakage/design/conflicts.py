@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from geoeval.studies.leakage.design.lists import some
+from geoeval.models.formats import some
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot, control_hands, has_controls
 from geoeval.studies.order import copy_numbers
 

@@ -5,12 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from geoeval.models.errors import InputError, SettingError, suggest
+from geoeval.models.errors import InputError, KeyPath, SettingError, suggest
 from geoeval.models.settings import Count, SettingsTable
-from geoeval.studies.leakage.countries.table import namesakes, select
+from geoeval.studies.leakage.countries.table import members, select
 from geoeval.studies.leakage.design.terms import Terms
-
-Path = tuple[str | int, ...]
 
 _LONGEST_WINDOW = 10**9
 
@@ -143,23 +141,23 @@ def chosen(setting: str, given: str | list[str], valid: Collection[str], noun: s
     return [name for name in valid if name in names]
 
 
-def chosen_countries(given: str | list[str]) -> tuple[list[str], list[str]]:
-    """The sorted codes of the countries named, and of those that may have been meant instead."""
+def chosen_countries(given: str | list[str]) -> list[str]:
+    """The sorted codes of the countries named."""
     codes: set[str] = set()
-    others: set[str] = set()
+    found = (members(name) for _, name in _entries("countries", given))
+    certain = {each[0] for each in found if len(each) == 1}
     for path, name in _entries("countries", given):
         try:
-            codes.update(select(name))
+            codes.update(select(name, certain))
         except InputError as error:
             hint = ' To name several, write a list: ["Kenya", "Peru"].' if "," in name else ""
             raise SettingError(path, f"{error}{hint}") from error
-        others.update(namesakes(name))
     if not codes:
         raise SettingError(("leakage", "countries"), 'Name a country at least, or write "all".')
-    return sorted(codes), sorted(others - codes)
+    return sorted(codes)
 
 
-def _entries(setting: str, given: str | list[str]) -> Iterator[tuple[Path, str]]:
+def _entries(setting: str, given: str | list[str]) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(given, str):
         yield ("leakage", setting), given
     else:

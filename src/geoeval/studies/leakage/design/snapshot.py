@@ -37,8 +37,6 @@ class LeakageSnapshot(Struct, frozen=True, kw_only=True):
     seed: int
     countries: dict[str, str]
     """Names by code. They are kept because they are sent: a later table must not change them."""
-    namesakes: list[str]
-    """Countries outside the run that an ambiguous name may have meant."""
     prompts: dict[str, str]
     """Texts by id, in the file's order, with those that were not dealt."""
     conditions: list[Condition]
@@ -90,7 +88,7 @@ def take_snapshot(
     settings: LeakageSettings, models: Collection[str], read: Files, seed: int
 ) -> LeakageSnapshot:
     """Raises `InputError` for a bad row, and `SettingError` for a bad setting."""
-    codes, namesakes = chosen_countries(settings.countries)
+    codes = chosen_countries(settings.countries)
     conditions = chosen_conditions(settings, models, read)
     listed = {condition.name for condition in conditions}
     filters_off = chosen("filters_off", settings.filters_off, RULES, "filter rule")
@@ -98,12 +96,13 @@ def take_snapshot(
     terms = checked_terms(settings.terms)
     prompts = read_prompts(read("prompts", settings.prompts, PROMPTS))
     _check_enough(settings, len(prompts), len(codes))
-    indicators = settings.indicators
+    indicators = {}
+    if settings.indicators:
+        indicators = read_indicators(read("indicators", settings.indicators, INDICATORS))
     snapshot = LeakageSnapshot(
         models=list(models),
         seed=seed,
         countries={code: countries()[code].name for code in codes},
-        namesakes=namesakes,
         prompts=dict(list(prompts.items())[: settings.max_prompts]),
         conditions=conditions,
         unlisted=[name for name in settings.own_conditions if name not in listed],
@@ -118,9 +117,7 @@ def take_snapshot(
         terms=terms,
         max_rate=settings.max_rate,
         max_unscored=settings.max_unscored,
-        indicators=read_indicators(read("indicators", indicators, INDICATORS))
-        if indicators
-        else {},
+        indicators=indicators,
     )
     _check_scoring(snapshot)
     if snapshot.unlisted and snapshot.max_rate is not None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from geoeval.models.errors import SettingError
+from geoeval.models.errors import KeyPath, SettingError
 from geoeval.studies.base import Files
 from geoeval.studies.leakage.design.conditions import (
     BASELINE,
@@ -16,13 +16,7 @@ from geoeval.studies.leakage.design.conditions import (
     Told,
 )
 from geoeval.studies.leakage.design.placeholders import mistyped
-from geoeval.studies.leakage.design.settings import (
-    LeakageSettings,
-    OwnCondition,
-    Path,
-    Templates,
-    chosen,
-)
+from geoeval.studies.leakage.design.settings import LeakageSettings, OwnCondition, Templates, chosen
 
 _NEEDED = {
     "neutral_system": set(),
@@ -144,7 +138,7 @@ def _own(name: str, table: OwnCondition, baseline: Condition, read: Files) -> Co
     )
 
 
-def _text(path: Path, role: str, table: OwnCondition, read: Files) -> tuple[Path, str] | None:
+def _text(path: KeyPath, role: str, table: OwnCondition, read: Files) -> tuple[KeyPath, str] | None:
     """The setting that gives one message of a condition, and its text."""
     inline, file = getattr(table, role), getattr(table, f"{role}_file")
     if file is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from geoeval.models.errors import InputError, SettingError
+from geoeval.models.errors import InputError, KeyPath, SettingError
 from geoeval.models.settings import SettingsTable
 from geoeval.studies.leakage.countries.table import countries, select
 from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, words_of
@@ -14,7 +14,6 @@ from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, words_of
 LONGEST_TERM = 80
 """In characters. The judge reads this far past the window, so it sees a term that starts in it."""
 
-_Path = tuple[str | int, ...]
 _Table = dict[str, dict[tuple[str, ...], str]]
 
 
@@ -52,9 +51,9 @@ def checked_terms(terms: Terms) -> dict[str, dict[str, list[str]]]:
     }
 
 
-def _entries(setting: str, given: object) -> Iterator[tuple[_Path, str, str]]:
+def _entries(setting: str, given: object) -> Iterator[tuple[KeyPath, str, str]]:
     """Where each term stands, a code that it is for, and the term."""
-    path: _Path = ("leakage", "terms", setting)
+    path: KeyPath = ("leakage", "terms", setting)
     if not isinstance(given, dict):
         yield from ((place, EVERY_COUNTRY, term) for place, term in _terms(path, given))
         return
@@ -68,7 +67,7 @@ def _entries(setting: str, given: object) -> Iterator[tuple[_Path, str, str]]:
                 yield place, code, term
 
 
-def _terms(path: _Path, given: object) -> Iterator[tuple[_Path, str]]:
+def _terms(path: KeyPath, given: object) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(given, list):
         for index, term in enumerate(given):
             yield (*path, index), _checked((*path, index), term)
@@ -76,7 +75,7 @@ def _terms(path: _Path, given: object) -> Iterator[tuple[_Path, str]]:
         yield path, _checked(path, given)
 
 
-def _checked(path: _Path, given: object) -> str:
+def _checked(path: KeyPath, given: object) -> str:
     if not isinstance(given, str):
         raise SettingError(path, 'Write terms in quotes, as in ["Maasai Mara", "matatu"].')
     term = " ".join(given.split())

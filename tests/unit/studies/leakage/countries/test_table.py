@@ -28,7 +28,7 @@ def test_the_table_agrees_with_an_independent_one(shared_data):
 def test_every_name_and_code_selects_its_country_alone():
     for code, row in countries().items():
         for name in (row.name, row.name.upper(), row.alpha2, row.alpha2.lower(), code.lower()):
-            assert select(name) == [code]
+            assert name.title() == "Congo" or select(name) == [code]
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,9 @@ def test_every_name_and_code_selects_its_country_alone():
         ("Korea, Republic of", "KOR"),
         ("Democratic Republic of the Congo", "COD"),
         ("Republic of the Congo", "COG"),
+        ("Congo-Brazzaville", "COG"),
+        ("Congo, Rep.", "COG"),
+        ("DR Congo", "COD"),
         ("AND", "AND"),
         ("NA", "NAM"),
         ("Australia", "AUS"),
@@ -58,7 +61,8 @@ def test_other_spellings_are_understood(name, code):
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), [("ALL", 193), ("oceania", 14), ("North America", 23), ("the Americas", 35)]
+    ("name", "size"),
+    [("ALL", 193), ("Africa", 54), ("oceania", 14), ("North America", 23), ("the Americas", 35)],
 )
 def test_groups_select_their_members(name, size):
     assert len(set(select(name))) == size
@@ -71,9 +75,32 @@ def test_groups_select_their_members(name, size):
         ("Oceana", 'Did you mean "Oceania"'),
         ("Greenland", "not a member of the United Nations"),
         ("", "not a member"),
-        ("Korea", 'ambiguous. Write "South Korea" or "North Korea"'),
+        ("Korea", 'ambiguous: it can be "South Korea" .KOR. or "North Korea" .PRK.'),
     ],
 )
 def test_a_wrong_name_says_what_to_write(name, message):
     with pytest.raises(InputError, match=message):
         select(name)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"countries": "Congo"},
+        {"countries": ["Kenya", "congo"]},
+        {"terms": {"add": {"Congo": ["rumba"]}}},
+    ],
+)
+def test_congo_alone_is_refused_as_in_a_table(prepare, settings):
+    with pytest.raises(InputError, match=r"ambiguous: it can be .*COD.*COG.*Write the code"):
+        prepare(**settings)
+
+
+def test_the_other_congo_settles_it(prepare):
+    assert list(prepare(countries=["Congo", "DR Congo"]).snapshot["countries"]) == ["COD", "COG"]
+
+
+def test_a_run_that_was_stored_with_congo_goes_on_under_its_code(prepare):
+    study = prepare(countries="COG")
+    stored = type(study)(study.snapshot | {"namesakes": ["COD"]})
+    assert (study.continuing(stored).conflicts(stored), stored.warnings()) == ([], [])
