@@ -3,7 +3,7 @@
 from geoeval.models.box import Box, Point
 from geoeval.models.calls import Endpoint, Message, Reply, Usage
 from geoeval.models.places import Place
-from geoeval.services.geoparsers.custom import CustomGeoparser
+from geoeval.services.geoparsers.base import Geoparser as CustomGeoparser
 from geoeval.services.providers.chat import OpenAICompatible
 from geoeval.services.providers.custom import CustomProvider
 

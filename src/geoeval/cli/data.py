@@ -1,16 +1,13 @@
 """The command that fetches public data."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from geoeval.models.errors import InputError
+from geoeval.models.formats import counted
 from geoeval.terminal.output import say, show_json, tell
-
-if TYPE_CHECKING:
-    from geoeval.datasets.base import Record
-    from geoeval.datasets.osm.servers import Server
 
 
 def data(
@@ -67,7 +64,9 @@ def data(
 ) -> None:
     """Fetch and clean public prompts, indicators or descriptions of places."""
     from geoeval.datasets import DATA_SETS, data_set
+    from geoeval.datasets.osm.gold import resolved
     from geoeval.datasets.osm.servers import choose_server
+    from geoeval.datasets.output import write_records, write_report
     from geoeval.datasets.records import draw, gather
 
     given = {"--overpass": overpass, "--nominatim": nominatim, "--rpm": rpm}
@@ -104,45 +103,22 @@ def data(
         tell("These are the terms of the original. Your copy is not checked against it.")
     found = gather(chosen, files or (), urls or (), tell, refresh=refresh)
     records = draw(found, sample, seed or 0) if sample else list(found)
-    if server:
-        _write_resolved(records, server, out, refresh=refresh, force=force)
-    else:
-        _write(records, out, force=force)
-
-
-def _write_resolved(
-    records: list["Record"], server: "Server", out: Path, *, refresh: bool, force: bool
-) -> None:
-    from geoeval.datasets.osm.base import CREDIT
-    from geoeval.datasets.osm.gold import make_gold, osm_ids
-    from geoeval.datasets.osm.resolver import Resolver
-    from geoeval.datasets.output import write_report
-
-    known = Resolver(server, tell).resolve(osm_ids(records), refresh=refresh)
-    gold = make_gold(records, known, server.service)
-    tell(f"{gold.summary}\nBoxes and points: {CREDIT}")
-    if not gold.records:
-        raise InputError(
-            f"No example has a gold box, so nothing was written. Check that "
-            f"{server.service.address} holds the whole planet, and then add --refresh."
-        )
-    _write(gold.records, out, force=force)
-    tell(f"The dead ids and the examples left out are listed in {write_report(gold.report, out)}")
-
-
-def _write(records: list["Record"], out: Path, *, force: bool) -> None:
-    from geoeval.datasets.output import write_records
-
-    rows = f"{len(records):,} row{'s' * (len(records) != 1)}"
+    gold = resolved(records, server, tell, refresh=refresh) if server else None
+    records = gold.records if gold else records
+    rows = counted(len(records), "row")
     if write_records(records, out, force=force):
         say(f"Wrote {rows} to {out}")
     else:
         say(f"{out} is up to date, with {rows}")
+    if gold:
+        tell(
+            f"The dead ids and the examples left out are listed in {write_report(gold.report, out)}"
+        )
 
 
 def _list_sets(as_json: bool) -> None:
     from geoeval.datasets import DATA_SETS
-    from geoeval.datasets.cache import cache_folder, cache_state
+    from geoeval.datasets.downloads import cache_folder, cache_state
 
     sets = [
         {

@@ -20,7 +20,7 @@ class DataSet(ABC):
     suffixes: ClassVar[tuple[str, ...]]
     """The formats in which it can be written, the default first."""
     served_as: ClassVar[str]
-    """The suffix of a download whose address and reply name no format."""
+    """The suffix of a download whose address names no format."""
     sampled: ClassVar[bool] = False
     """Whether samples can be drawn. If so, each record has an `id` of its own."""
     usual_sample: ClassVar[int | None] = None

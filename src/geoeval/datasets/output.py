@@ -14,7 +14,13 @@ from geoeval.models.errors import InputError
 
 def write_records(records: Sequence[Record], out: Path, *, force: bool) -> bool:
     """Whole or not at all. False if the file holds them already."""
-    content = (_csv(records) if out.suffix.lower() == ".csv" else _json_lines(records)).encode()
+    text = io.StringIO()
+    if out.suffix.lower() == ".csv":
+        table = csv.writer(text, lineterminator="\n")
+        table.writerows([records[0], *(record.values() for record in records)])
+    else:
+        text.writelines(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+    content = text.getvalue().encode()
     if out.is_file():
         if read_bytes(out, len(content) + 1) == content:
             return False
@@ -34,15 +40,3 @@ def write_report(report: Record, out: Path) -> Path:
     with replacing(path) as file:
         file.write(f"{json.dumps(report, ensure_ascii=False, indent=1)}\n".encode())
     return path
-
-
-def _json_lines(records: Sequence[Record]) -> str:
-    return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
-
-
-def _csv(records: Sequence[Record]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(records)
-    return text.getvalue()

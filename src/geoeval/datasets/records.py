@@ -9,9 +9,8 @@ from typing import Any
 
 from geoeval.datasets.archives import read_parts
 from geoeval.datasets.base import DataSet, Notify, Record
-from geoeval.datasets.cache import fetch
-from geoeval.datasets.download import DownloadError, shown
-from geoeval.models.errors import InputError, ServiceError
+from geoeval.datasets.downloads import fetch, shown
+from geoeval.models.errors import InputError
 
 
 def gather(
@@ -27,27 +26,11 @@ def gather(
         notify(f"Reading {file}")
         parts += read_parts(data_set, file, str(file))
     for url in urls:
-        parts += _fetch(data_set, url, data_set.urls, notify, refresh=refresh)
+        parts += fetch(data_set, url, data_set.urls, notify, refresh=refresh)
     lacking = data_set.lacking(parts)
     for url in lacking:
-        parts += _fetch(data_set, url, lacking, notify, refresh=refresh)
+        parts += fetch(data_set, url, lacking, notify, refresh=refresh)
     return data_set.records(parts, notify)
-
-
-def _fetch(
-    data_set: DataSet, url: str, by_hand: Sequence[str], notify: Notify, *, refresh: bool
-) -> list[Any]:
-    try:
-        return fetch(data_set, url, notify, refresh=refresh)
-    except DownloadError as error:
-        lines = [
-            f"Cannot download {shown(url)}: {error}.",
-            "Try again, or download the data in a browser from",
-            *(f"  {each}" for each in by_hand),
-            "and pass each file:",
-            f"  geoeval data {data_set.name}" + " --file FILE" * len(by_hand),
-        ]
-        raise ServiceError("\n".join(lines)) from error
 
 
 def draw(records: Iterable[Record], size: int, seed: int) -> list[Record]:

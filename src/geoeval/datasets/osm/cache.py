@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 import msgspec
 
-from geoeval.datasets.cache import cache_folder
+from geoeval.datasets.downloads import cache_folder
 from geoeval.datasets.osm.base import Resolved
 from geoeval.models.errors import ServiceError
 

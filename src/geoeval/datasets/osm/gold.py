@@ -7,9 +7,12 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from geoeval.datasets.base import Record
+from geoeval.datasets.base import Notify, Record
 from geoeval.datasets.osm.base import CREDIT, TYPES, Element, OsmService, Resolved
+from geoeval.datasets.osm.resolver import Resolver
+from geoeval.datasets.osm.servers import Server
 from geoeval.models.box import Box, Point
+from geoeval.models.errors import InputError
 from geoeval.models.places import MADE_UP, ONLY_A_POINT, TOO_SMALL
 from geoeval.services.geoparsers.extents import DROPPED, REPAIRED, enclosing, real_extent
 
@@ -41,7 +44,20 @@ class Gold(Struct, frozen=True, kw_only=True):
     summary: str
 
 
-def osm_ids(records: Iterable[Record]) -> set[str]:
+def resolved(records: Sequence[Record], server: Server, notify: Notify, *, refresh: bool) -> Gold:
+    """Raises `ServiceError` if resolving stops, and `InputError` if no example gets a box."""
+    known = Resolver(server, notify).resolve(_osm_ids(records), refresh=refresh)
+    gold = make_gold(records, known, server.service)
+    notify(f"{gold.summary}\nBoxes and points: {CREDIT}")
+    if not gold.records:
+        raise InputError(
+            f"No example has a gold box, so nothing was written. Check that "
+            f"{server.service.address} holds the whole planet, and then add --refresh."
+        )
+    return gold
+
+
+def _osm_ids(records: Iterable[Record]) -> set[str]:
     """Of the targets and the mentions."""
     return {key for record in records for place in _places(record) for key in place["osm"]}
 
@@ -49,7 +65,7 @@ def osm_ids(records: Iterable[Record]) -> set[str]:
 def make_gold(
     records: Sequence[Record], known: Mapping[str, Resolved], service: OsmService
 ) -> Gold:
-    """`known` holds all their `osm_ids`."""
+    """`known` holds all their OSM ids."""
     kept, left_out = [], []
     for record in records:
         target = unite(record["osm"], known)
@@ -142,7 +158,7 @@ def _example(
         osm=record["osm"],
         flag=target.flag or None,
         source=f"osm:{service.name}",
-        resolved=min(known[key].date for key in osm_ids([record])),
+        resolved=min(known[key].date for key in _osm_ids([record])),
     )
 
 

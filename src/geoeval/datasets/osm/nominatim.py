@@ -8,7 +8,7 @@ import httpx
 from geoeval.datasets.osm.base import Element, OsmService, osm_id
 from geoeval.models.calls import Failure
 from geoeval.services.geoparsers import failures
-from geoeval.services.geoparsers.addresses import with_path
+from geoeval.services.geoparsers.base import with_path
 from geoeval.services.geoparsers.nominatim import OUTLINE, read_place
 from geoeval.services.providers.payload import dig, parse, text
 

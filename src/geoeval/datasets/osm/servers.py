@@ -6,7 +6,7 @@ import httpx
 from msgspec import Struct
 
 from geoeval.datasets.base import DataSet
-from geoeval.datasets.download import shown
+from geoeval.datasets.downloads import shown
 from geoeval.datasets.osm import overpass
 from geoeval.datasets.osm.base import OsmService
 from geoeval.datasets.osm.nominatim import NominatimLookup
@@ -42,8 +42,10 @@ def choose_server(
     if rpm is not None and not rpm >= _SLOWEST_RPM:
         raise InputError(f"--rpm is the requests a minute, and must be {_SLOWEST_RPM} or more.")
     if nominatim_url is not None:
-        return _nominatim(data_set, _checked(nominatim_url, "--nominatim"), rpm)
-    url = overpass.PUBLIC_URL if overpass_url is None else _checked(overpass_url, "--overpass")
+        shown(nominatim_url, "--nominatim")
+        return _nominatim(data_set, nominatim_url, rpm)
+    url = overpass.PUBLIC_URL if overpass_url is None else overpass_url
+    shown(url, "--overpass")
     service = overpass.Overpass(url)
     if not f".{httpx.URL(url).host.rstrip('.')}".endswith(".overpass-api.de"):
         return Server(service=service, rpm=rpm or _USUAL_RPM)
@@ -84,13 +86,3 @@ def _nominatim(data_set: DataSet, url: str, rpm: float | None) -> Server:
         most_requests=_PUBLIC_NOMINATIM_REQUESTS,
         too_large=f"See {POLICY_URL}\n{_ELSEWHERE}",
     )
-
-
-def _checked(url: str, option: str) -> str:
-    try:
-        shown(url)
-    except InputError:
-        raise InputError(
-            f"{option} must be a server's address that starts with http:// or https://."
-        ) from None
-    return url

@@ -1,11 +1,14 @@
 """Points, boxes and outlines from a reply, which can hold anything in any place."""
 
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec import Meta, ValidationError, convert
 
 from geoeval.models.box import Box, Point
 from geoeval.models.geometry import narrowest_sides
-from geoeval.services.providers.payload import dig, text
+from geoeval.services.providers.payload import dig
 
 REPAIRED = "its box went round the globe, and was repaired from its outline"
 DROPPED = "its box went round the globe, and was left out"
@@ -15,13 +18,9 @@ _ROUND_THE_GLOBE_DEG = 300
 # OpenStreetMap's Antarctica ends where Web Mercator does, at 85.05 degrees.
 _POLAR_DEG = 85
 _MOST_SHAPE_POINTS = 500
-# How many lists lie around the lists of positions, and the fewest positions in each.
-_NESTING = {
-    "LineString": (0, 2),
-    "MultiLineString": (1, 2),
-    "Polygon": (1, 4),
-    "MultiPolygon": (2, 4),
-}
+_Position = tuple[Annotated[float, Meta(ge=-180, le=180)], Annotated[float, Meta(ge=-90, le=90)]]
+_Line = Annotated[list[_Position], Meta(min_length=2)]
+_Rings = Annotated[list[Annotated[list[_Position], Meta(min_length=4)]], Meta(min_length=1)]
 
 
 def read_point(*, lat: Any, lon: Any) -> Point | None:
@@ -87,25 +86,17 @@ def _degrees(value: Any) -> float:
     return float(str(value))
 
 
-def _lines(outline: Any) -> list[list[Any]]:
+def _lines(outline: Any) -> list[_Line]:
     """The rings or lines of a geometry. None at all if any is unsound."""
-    if (kind := text(dig(outline, "type"))) not in _NESTING:
-        return []
-    depth, fewest = _NESTING[kind]
-    lines = [outline.get("coordinates")]
-    for _ in range(depth):
-        if not all(isinstance(part, list) and part for part in lines):
-            return []
-        lines = [line for part in lines for line in part]
-    sound = all(
-        isinstance(line, list) and len(line) >= fewest and all(map(_is_position, line))
-        for line in lines
-    )
-    return lines if sound else []
-
-
-def _is_position(value: Any) -> bool:
-    match value:
-        case [int() | float() as lon, int() | float() as lat]:
-            return read_point(lat=lat, lon=lon) is not None
-    return False
+    coordinates = dig(outline, "coordinates")
+    with suppress(ValidationError):
+        match dig(outline, "type"):
+            case "LineString":
+                return convert([coordinates], list[_Line])
+            case "MultiLineString":
+                return convert(coordinates, list[_Line])
+            case "Polygon":
+                return convert([coordinates], list[_Rings])[0]
+            case "MultiPolygon":
+                return [ring for rings in convert(coordinates, list[_Rings]) for ring in rings]
+    return []

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from geoeval.models.box import Point
 from geoeval.models.calls import Failure, Remedy
 from geoeval.models.places import Place
 from geoeval.services.geoparsers import failures
-from geoeval.services.geoparsers.addresses import with_path
-from geoeval.services.geoparsers.base import Geoparser
-from geoeval.services.geoparsers.extents import read_box, read_point, real_extent
+from geoeval.services.geoparsers.base import Geoparser, with_path
+from geoeval.services.geoparsers.extents import read_box, real_extent
 from geoeval.services.providers.payload import dig, parse, text
 
 PARTIAL_MATCH = "only part of the name matched"
@@ -54,36 +54,34 @@ class Google(Geoparser):
             if remedy is Remedy.SLOW_DOWN and re.search(failures.DAILY_WORDS, message.lower()):
                 remedy, meaning = Remedy.PAUSE, failures.DAILY_QUOTA
             return failures.failure(remedy, f"{meaning} ({code})", message, headers)
-        match status, code, dig(document, "results"):
-            case 200, "ZERO_RESULTS", [] | None:
-                return None
-            case 200, "OK", [best, *_] if place := _place(query, best):
-                return place
-        return failures.sort(status, headers, body)
+        return super().read(query, status, headers, body)
 
-
-def _place(query: str, result: Any) -> Place | None:
-    location = dig(result, "geometry", "location")
-    point = read_point(lat=dig(location, "lat"), lon=dig(location, "lng"))
-    if point is None:
-        return None
-    # The `viewport` beside it is only a good view on a map.
-    bounds = dig(result, "geometry", "bounds")
-    box, flag = real_extent(
-        read_box(
-            west=dig(bounds, "southwest", "lng"),
-            south=dig(bounds, "southwest", "lat"),
-            east=dig(bounds, "northeast", "lng"),
-            north=dig(bounds, "northeast", "lat"),
+    def place(self, query: str, document: Any) -> Place | None:
+        if document["status"] == "ZERO_RESULTS" and document.get("results") in ([], None):
+            return None
+        if document["status"] != "OK":
+            raise ValueError("an unknown status")
+        result = document["results"][0]
+        location = result["geometry"]["location"]
+        # The `viewport` beside it is only a good view on a map.
+        bounds = dig(result, "geometry", "bounds")
+        box, flag = real_extent(
+            read_box(
+                west=dig(bounds, "southwest", "lng"),
+                south=dig(bounds, "southwest", "lat"),
+                east=dig(bounds, "northeast", "lng"),
+                north=dig(bounds, "northeast", "lat"),
+            )
         )
-    )
-    types = result.get("types")
-    kinds = list(map(text, types)) if isinstance(types, list) else []
-    return Place(
-        name=text(query),
-        point=point,
-        box=box,
-        kind=min(kinds, key=_VAGUE_TYPES.__contains__, default=""),
-        matched=text(result.get("formatted_address")),
-        flag="; ".join(filter(None, [PARTIAL_MATCH if result.get("partial_match") else "", flag])),
-    ).checked()
+        types = result.get("types")
+        kinds = list(map(text, types)) if isinstance(types, list) else []
+        return Place(
+            name=query,
+            point=Point(lat=location["lat"], lon=location["lng"]),
+            box=box,
+            kind=min(kinds, key=_VAGUE_TYPES.__contains__, default=""),
+            matched=text(result.get("formatted_address")),
+            flag="; ".join(
+                filter(None, [PARTIAL_MATCH if result.get("partial_match") else "", flag])
+            ),
+        )

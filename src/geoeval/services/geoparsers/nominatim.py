@@ -6,9 +6,7 @@ from urllib.parse import urlsplit
 
 from geoeval.models.calls import Failure
 from geoeval.models.places import Place
-from geoeval.services.geoparsers import failures
-from geoeval.services.geoparsers.addresses import with_path
-from geoeval.services.geoparsers.base import Geoparser
+from geoeval.services.geoparsers.base import Geoparser, with_path
 from geoeval.services.geoparsers.extents import read_box, read_point, real_extent, small_shape
 from geoeval.services.providers.payload import dig, parse, text
 
@@ -48,12 +46,16 @@ class Nominatim(Geoparser):
     def read(
         self, query: str, status: int, headers: Mapping[str, str], body: bytes
     ) -> Place | Failure | None:
-        match status, parse(body):
-            case (200, []) | (200 | 404, {"error": "Unable to geocode"}):
-                return None
-            case 200, [best, *_] | ({} as best) if place := read_place(query, best):
-                return place
-        return failures.sort(status, headers, body)
+        if status in (200, 404) and dig(parse(body), "error") == "Unable to geocode":
+            return None
+        return super().read(query, status, headers, body)
+
+    def place(self, query: str, document: Any) -> Place | None:
+        if document == []:
+            return None
+        if place := read_place(query, document if isinstance(document, dict) else document[0]):
+            return place
+        raise ValueError("a result with no point")
 
 
 def read_place(name: str, result: Any) -> Place | None:

@@ -8,8 +8,8 @@ import pytest
 from geoeval.models.box import Box, Point
 from geoeval.models.outcomes import Status, Verdict
 from geoeval.models.places import MADE_UP, ONLY_A_POINT, TOO_SMALL, Place
+from geoeval.plugins import CustomGeoparser
 from geoeval.services.geoparsers import GEOPARSERS
-from geoeval.services.geoparsers.custom import CustomGeoparser
 from geoeval.services.geoparsers.extents import DROPPED
 from geoeval.studies.geocoding.offline import read_placement
 from support.geocoding import ROW, prepare
