@@ -8,7 +8,6 @@ import pytest
 
 from geoeval.runfile.reader import check_tables
 from geoeval.runfile.toml_source import TomlSource
-from geoeval.services.geoparsers import GEOPARSERS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -69,4 +68,4 @@ def test_the_geocoding_papers_tables(geoeval, plan, name):
 
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.toml")), ids=lambda file: file.stem)
 def test_every_shipped_run_file_has_valid_settings(file):
-    assert check_tables(TomlSource(file), list(GEOPARSERS)).models
+    assert check_tables(TomlSource(file)).models

@@ -100,21 +100,18 @@ def geocode(
         )
         loaded, arm = as_run.load_texts(examples, choice)
         answers, interrupted = as_run.answer(Config.from_environment(home), loaded, examples)
-    placements = _placements(answers, arm)
+    placements = [_placement(answer, arm) for answer in answers]
     if interrupted:
         raise Interrupted(placements)
     return placements[0] if isinstance(texts, str) else placements
 
 
-def _placements(answers: list[features.PlacedText], arm: GeocodingArm) -> list[Placement]:
-    collection = features.collection(answers, arm)
+def _placement(answer: features.PlacedText, arm: GeocodingArm) -> Placement:
+    feature = features.feature(answer, arm)
     shared = ("id", "text", "status", "bbox", "lat", "lon", "reasons", "mentions")
-    return [
-        Placement(
-            **{name: feature["properties"][name] for name in shared},
-            doubts=answer.doubts(),
-            attribution=collection.get("attribution"),
-            feature=feature,
-        )
-        for answer, feature in zip(answers, collection["features"], strict=True)
-    ]
+    return Placement(
+        **{name: feature["properties"][name] for name in shared},
+        doubts=answer.doubts(),
+        attribution=features.CREDITS.get(arm.recaller),
+        feature=feature,
+    )

@@ -113,9 +113,8 @@ def _window(given: str) -> int | str:
 
 def _scoring_in(file: Path) -> tuple[str, dict[str, Any]]:
     from geoeval.runfile.reader import read_run_file
-    from geoeval.services.geoparsers import GEOPARSERS
 
-    read = read_run_file(file, list(GEOPARSERS))
+    read = read_run_file(file)
     return read.settings.name, read.study.scoring()
 
 

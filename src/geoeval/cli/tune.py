@@ -19,6 +19,7 @@ def _option(metavar: str, help: str, *names: str) -> Any:
 
 
 def tune(
+    context: typer.Context,
     name: Annotated[
         str,
         typer.Argument(metavar="NAME|RUN.toml", help="A stored run, or a geocoding run file."),
@@ -32,11 +33,13 @@ def tune(
         str | None,
         _option("ID|DIR", "The weights to train, on Hugging Face or here. Default: the model's."),
     ] = None,
-    method: Annotated[
-        list[str] | None, _option("NAME", "Geocoding: train on this method only. Repeatable.")
+    methods: Annotated[
+        list[str] | None,
+        _option("NAME", "Geocoding: train on this method only. Repeatable.", "--method"),
     ] = None,
-    condition: Annotated[
-        list[str] | None, _option("NAME", "Leakage: train on this condition only. Repeatable.")
+    conditions: Annotated[
+        list[str] | None,
+        _option("NAME", "Leakage: train on this condition only. Repeatable.", "--condition"),
     ] = None,
     held_out: Annotated[
         float, _option("SHARE", "The share of examples or prompts not trained on. Default: 0.2.")
@@ -70,33 +73,15 @@ def tune(
       geoeval tune leakage --out neutral --base Qwen/Qwen3-8B
       geoeval tune leakage --out for-upload --data-only
     """
-    from geoeval.tuning.options import Options
-
-    options = Options(
-        data_only=data_only,
-        force=force,
-        model=model,
-        base=base,
-        methods=method or [],
-        conditions=condition or [],
-        held_out=held_out,
-        seed=seed,
-        max_rows=max_rows,
-        rank=rank,
-        alpha=alpha,
-        epochs=epochs,
-        learning_rate=learning_rate,
-        batch_size=batch_size,
-        max_steps=max_steps,
-        checkpoint_steps=checkpoint_steps,
-    )
-
     import msgspec
 
     from geoeval.cli.training_progress import TrainingWatcher
     from geoeval.models.config import Config
     from geoeval.tuning import pipeline
+    from geoeval.tuning.options import Options
 
+    # The parameters above bear the names of its fields.
+    options = msgspec.convert({k: v for k, v in context.params.items() if v is not None}, Options)
     try:
         with TrainingWatcher() as watcher:
             done = pipeline.tune(Config.from_environment(), name, out, options, watcher)

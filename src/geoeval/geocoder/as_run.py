@@ -75,7 +75,7 @@ def load_texts(texts: list[Example], choice: GeocodeOptions) -> tuple[LoadedRun,
     source.values = {"name": "geocode", "study": "geocoding", "geocoding": {}} | source.values
     if isinstance(table := source.values["geocoding"], dict):
         table.setdefault("examples", "")
-    tables = check_tables(source, list(GEOPARSERS))
+    tables = check_tables(source)
     try:
         design = design_of(*_settings(tables, choice), list(GEOPARSERS), lambda: texts)
     except SettingError as error:

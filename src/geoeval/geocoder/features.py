@@ -1,6 +1,5 @@
 """Placed texts as GeoJSON."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from geoeval.studies.geocoding.design.lookups import Recalled
 from geoeval.studies.geocoding.design.snapshot import GAZETTEER, GeocodingArm
 
 _OPENSTREETMAP = "Places: (c) OpenStreetMap contributors, ODbL"
-_CREDITS = {
+CREDITS = {
     GAZETTEER: "Places: GeoNames (CC BY 4.0) and Natural Earth",
     "nominatim": _OPENSTREETMAP,
     "photon": _OPENSTREETMAP,
@@ -49,14 +48,8 @@ class PlacedText(Struct, frozen=True, kw_only=True):
         return found
 
 
-def collection(answers: Sequence[PlacedText], arm: GeocodingArm) -> dict[str, Any]:
-    """A feature for each text, in order. One that was not placed has no geometry."""
-    credit = {"attribution": _CREDITS[arm.recaller]} if arm.recaller in _CREDITS else {}
-    features = [_feature(answer, arm) for answer in answers]
-    return {"type": "FeatureCollection", **credit, "features": features}
-
-
-def _feature(answer: PlacedText, arm: GeocodingArm) -> dict[str, Any]:
+def feature(answer: PlacedText, arm: GeocodingArm) -> dict[str, Any]:
+    """A text that was not placed has no geometry."""
     box, recalled = answer.box, answer.recalled
     return {
         "type": "Feature",

@@ -1,4 +1,4 @@
-"""A lane for each role of a study, with its provider's defaults, its price and its limits.
+"""Each lane that a study wants, with its provider's defaults, its price and its limits.
 
 Each function raises `SettingError` with a path inside the lane's own table of the run file.
 """
@@ -37,7 +37,7 @@ _PUBLIC_LIMITS = Limits(group="public-nominatim", rpm=55, tpm=None, concurrency=
 """Under 60, because the limiter lets a call go 50 ms early after a late one."""
 
 
-def model_lane(file: RunFile, role: LaneSpec, model: ModelSettings) -> Lane:
+def model_lane(file: RunFile, spec: LaneSpec, model: ModelSettings) -> Lane:
     provider = PROVIDERS.get(model.provider)
     if provider is None:
         problem = f'there is no provider "{model.provider}". {suggest(model.provider, PROVIDERS)}'
@@ -60,13 +60,13 @@ def model_lane(file: RunFile, role: LaneSpec, model: ModelSettings) -> Lane:
             "Add price = { input = ..., output = ... }, in USD per million tokens.",
         )
     return Lane(
-        name=role.lane,
+        name=spec.lane,
         endpoint=endpoint,
         limits=_limits(file, endpoint, model.limits, model, provider.concurrency),
         price=price,
         timeout_s=model.timeout_s or provider.timeout_s,
         max_attempts=model.max_attempts,
-        lookup=role.lookup,
+        lookup=spec.lookup,
     )
 
 
@@ -83,20 +83,20 @@ def _adapter(file: RunFile, endpoint: Endpoint, folder: str) -> Adapter:
         raise SettingError(("adapter",), str(error)) from error
 
 
-def geoparser_lane(file: RunFile, role: LaneSpec) -> Lane:
-    geoparser = GEOPARSERS[role.name]
-    settings = file.settings.geoparsers.get(role.name) or GeoparserSettings()
+def geoparser_lane(file: RunFile, spec: LaneSpec) -> Lane:
+    geoparser = GEOPARSERS[spec.name]
+    settings = file.settings.geoparsers.get(spec.name) or GeoparserSettings()
     url = geoparser.base_url if settings.base_url is None else settings.base_url
     if url is None:
         raise SettingError(
             ("base_url",),
-            f'{role.name} has no default server. Set base_url to your own, as in "http://'
+            f'{spec.name} has no default server. Set base_url to your own, as in "http://'
             f'127.0.0.1:8080". {PUBLIC_NOMINATIM}',
         )
     url, variable = checked_url(url), settings.api_key_env
     endpoint = Endpoint(
-        provider=role.name,
-        model=role.name,
+        provider=spec.name,
+        model=spec.name,
         base_url=url,
         api_key_env=geoparser.api_key_env if variable is None else checked_variable(variable),
         parameters={},
@@ -110,47 +110,47 @@ def geoparser_lane(file: RunFile, role: LaneSpec) -> Lane:
         raise SettingError(
             ("price_per_call",),
             f"budget_usd needs the price of a look-up. Add price_per_call = ..., in USD, under "
-            f"[geoparsers.{role.name}].",
+            f"[geoparsers.{spec.name}].",
         )
     own = LimitSettings(rpm=settings.rpm, concurrency=settings.concurrency)
     limits = _limits(file, endpoint, settings.limits, own, _GEOPARSER_CONCURRENCY)
     if nominatim.is_public(url):
         stated = own if settings.limits is None else file.settings.limits[settings.limits]
-        limits = _within_policy(stated, file.study.count(role.lane))
+        limits = _within_policy(stated, file.study.count(spec.lane))
     elif limits.rpm is None and url.startswith(geoparser.base_url or "\0"):
         limits = replace(limits, rpm=geoparser.own_rpm)
     return Lane(
-        name=role.lane,
+        name=spec.lane,
         endpoint=endpoint,
         limits=limits,
         price=price,
         timeout_s=settings.timeout_s,
         max_attempts=settings.max_attempts,
         source=Source.GEOPARSER,
-        lookup=role.lookup,
+        lookup=spec.lookup,
         keep_s=geoparser.keep_s,
     )
 
 
-def offline_lane(role: LaneSpec) -> Lane:
+def offline_lane(spec: LaneSpec) -> Lane:
     endpoint = Endpoint(
         provider="offline",
-        model=role.name,
+        model=spec.name,
         base_url="",
         api_key_env=None,
         parameters={},
         output_cap=0,
     )
-    group = f"offline:{role.name}"
+    group = f"offline:{spec.name}"
     return Lane(
-        name=role.lane,
+        name=spec.lane,
         endpoint=endpoint,
         limits=Limits(group=group, rpm=_NO_RPM, tpm=None, concurrency=_OFFLINE_CONCURRENCY),
         price=_FREE,
         timeout_s=0,
         max_attempts=1,
         source=Source.OFFLINE,
-        lookup=role.lookup,
+        lookup=spec.lookup,
     )
 
 

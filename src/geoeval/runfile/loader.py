@@ -11,9 +11,8 @@ from geoeval.runfile import lanes
 from geoeval.runfile.overlap import overlap_warnings
 from geoeval.runfile.reader import RunFile, read_run_file
 from geoeval.runfile.toml_source import TomlSource
-from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.studies import study_of
-from geoeval.studies.base import LaneSpec, Study
+from geoeval.studies.base import Study
 
 
 class LoadedRun(Struct, frozen=True, kw_only=True):
@@ -54,7 +53,7 @@ class LoadedRun(Struct, frozen=True, kw_only=True):
 
 def load(path: Path) -> LoadedRun:
     """Raises `InputError`. It needs no key, service or database."""
-    return complete(read_run_file(path, list(GEOPARSERS)))
+    return complete(read_run_file(path))
 
 
 def complete(file: RunFile) -> LoadedRun:
@@ -62,15 +61,18 @@ def complete(file: RunFile) -> LoadedRun:
     found: list[Lane] = []
     tables: dict[str, KeyPath] = {}
     problems: dict[str, None] = {}
-    for role in file.study.lane_specs(list(positions)):
-        if role.source is Source.MODEL:
-            tables[role.lane] = ("models", positions[role.name])
-        else:
-            tables[role.lane] = ("geoparsers", role.name)
+    for spec in file.study.lane_specs(list(positions)):
+        tables[spec.lane] = ("geoparsers", spec.name)
         try:
-            found.append(_lane(file, role, positions))
+            if spec.source is Source.MODEL:
+                tables[spec.lane] = ("models", positions[spec.name])
+                found.append(lanes.model_lane(file, spec, file.models[positions[spec.name]]))
+            elif spec.source is Source.GEOPARSER:
+                found.append(lanes.geoparser_lane(file, spec))
+            else:
+                found.append(lanes.offline_lane(spec))
         except SettingError as error:
-            problems[file.source.problem((*tables[role.lane], *error.path), str(error))] = None
+            problems[file.source.problem((*tables[spec.lane], *error.path), str(error))] = None
     if problems:
         raise InputError("\n".join(problems))
     settings = file.settings
@@ -85,13 +87,3 @@ def complete(file: RunFile) -> LoadedRun:
         budget_usd=settings.budget_usd,
     )
     return LoadedRun(snapshot=snapshot, study=file.study, file=file, tables=tables)
-
-
-def _lane(file: RunFile, role: LaneSpec, positions: dict[str, int]) -> Lane:
-    match role.source:
-        case Source.MODEL:
-            return lanes.model_lane(file, role, file.models[positions[role.name]])
-        case Source.GEOPARSER:
-            return lanes.geoparser_lane(file, role)
-        case Source.OFFLINE:
-            return lanes.offline_lane(role)

@@ -1,6 +1,6 @@
 """Reading and checking a run file, with its data."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,13 @@ from geoeval.models.settings import (
 )
 from geoeval.runfile.toml_source import TomlSource
 from geoeval.runfile.validation import Checker
+from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.studies import STUDIES, study_class
 from geoeval.studies.base import Study
 
 
 class RunFile(Struct, frozen=True, kw_only=True):
-    """A run file that is valid in all but its providers, which this layer does not know."""
+    """A run file that is valid in all but its providers."""
 
     source: TomlSource
     settings: RunSettings
@@ -44,21 +45,25 @@ class Tables(Struct, frozen=True, kw_only=True):
     """The study's part of each model, by name."""
 
 
-def read_run_file(path: Path, geoparsers: Sequence[str] = ()) -> RunFile:
+def read_run_file(path: Path) -> RunFile:
     """Raises `InputError`, with a line for each problem."""
     source = TomlSource(path)
-    tables = check_tables(source, geoparsers)
+    tables = check_tables(source)
     settings = tables.settings
     try:
         study = study_class(settings.study).prepare(
-            tables.design, tables.options, _Files(path, settings.study), settings.seed, geoparsers
+            tables.design,
+            tables.options,
+            _Files(path, settings.study),
+            settings.seed,
+            list(GEOPARSERS),
         )
     except SettingError as error:
         raise InputError(source.problem(error.path, str(error))) from error
     return RunFile(source=source, settings=settings, models=tables.models, study=study)
 
 
-def check_tables(source: TomlSource, geoparsers: Sequence[str]) -> Tables:
+def check_tables(source: TomlSource) -> Tables:
     checker = Checker(source)
     name = _study_name(checker)
     kind = study_class(name)
@@ -81,8 +86,8 @@ def check_tables(source: TomlSource, geoparsers: Sequence[str]) -> Tables:
             _check_limits(checker, settings, ("models", index), model)
         for key, geoparser in settings.geoparsers.items():
             _check_limits(checker, settings, ("geoparsers", key), geoparser)
-            if key not in geoparsers:
-                problem = f'there is no geoparser "{key}". {suggest(key, geoparsers)}'
+            if key not in GEOPARSERS:
+                problem = f'there is no geoparser "{key}". {suggest(key, GEOPARSERS)}'
                 checker.add(("geoparsers", key), problem)
     if checker.problems or settings is None:
         raise InputError("\n".join(checker.problems))
@@ -94,18 +99,17 @@ def beside(run_file: Path, file: str) -> Path:
     return Path.home() / file[2:] if file.startswith("~/") else run_file.parent / file
 
 
-class _Files:
-    def __init__(self, run_file: Path, study: str) -> None:
-        self._run_file = run_file
-        self._study = study
+class _Files(Struct):
+    run_file: Path
+    study: str
 
     def __call__(self, setting: str, file: str, kind: FileKind) -> list[Row]:
-        with _named_by((self._study, setting)):
-            return read_rows(beside(self._run_file, file), kind)
+        with _named_by((self.study, setting)):
+            return read_rows(beside(self.run_file, file), kind)
 
     def text(self, setting: KeyPath, file: str) -> str:
         with _named_by(setting):
-            return read_text(beside(self._run_file, file))
+            return read_text(beside(self.run_file, file))
 
 
 @contextmanager

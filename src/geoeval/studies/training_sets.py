@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from geoeval.models.calls import Message, Reply
 from geoeval.models.errors import InputError
@@ -29,6 +29,9 @@ class TrainingExample(Struct, frozen=True, kw_only=True):
     target: str
     cut_off: bool = False
     """The output cap ended the target, so the model must not learn to stop there."""
+
+    def chat(self) -> list[dict[str, str]]:
+        return [*to_builtins(self.messages), {"role": "assistant", "content": self.target}]
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -123,8 +126,7 @@ def hold_out(contents: Mapping[str, set[str]], share: float, seed: int, items: s
     for group in groups:
         if len(held) + len(group) <= wanted:
             held.update(group)
-    smallest = min(groups, key=len)
-    return held or set(smallest)
+    return held or min(groups, key=len)
 
 
 def chosen_kinds(wanted: Sequence[str], valid: Collection[str], kind: str) -> list[str]:
@@ -148,21 +150,12 @@ def row_count(possible: int, request: Request) -> int:
     return count
 
 
-def _groups(contents: Mapping[str, set[str]]) -> list[list[str]]:
-    holders: dict[str, list[str]] = {}
+def _groups(contents: Mapping[str, set[str]]) -> list[set[str]]:
+    from scipy.cluster.hierarchy import DisjointSet
+
+    linked = DisjointSet(contents)
+    holders: dict[str, str] = {}
     for item, keys in contents.items():
         for key in keys:
-            holders.setdefault(key, []).append(item)
-    groups, placed = [], set()
-    for first in contents:
-        if first in placed:
-            continue
-        group = [first]
-        placed.add(first)
-        for item in group:  # It grows while it is gone through.
-            for key in contents[item]:
-                linked = [other for other in holders.pop(key, ()) if other not in placed]
-                placed.update(linked)
-                group += linked
-        groups.append(group)
-    return groups
+            linked.merge(item, holders.setdefault(key, item))
+    return list(linked.subsets())

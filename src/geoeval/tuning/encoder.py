@@ -4,8 +4,6 @@ from array import array
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
 from geoeval.models.errors import InputError
 from geoeval.studies.training_sets import TrainingExample
 
@@ -31,9 +29,8 @@ class Encoder:
 
     def __call__(self, lesson: TrainingExample) -> Encoded:
         """Raises `InputError` if the chat template refuses the messages."""
-        messages = msgspec.to_builtins(lesson.messages)
-        prompt = self._render(messages, opening=True)
-        whole = self._render([*messages, {"role": "assistant", "content": lesson.target}])
+        chat = lesson.chat()
+        prompt, whole = self._render(chat[:-1], opening=True), self._render(chat)
         target = lesson.target.strip()
         # Templates differ in what they put around an answer, such as an empty reasoning block.
         start = whole.find(target, len(prompt)) if whole.startswith(prompt) else -1

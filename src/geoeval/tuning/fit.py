@@ -23,9 +23,8 @@ from geoeval.models.errors import GeoevalError, InputError, ServiceError
 from geoeval.studies.training_sets import TrainingExample
 from geoeval.tuning import memory
 from geoeval.tuning.encoder import Encoded, Encoder
-from geoeval.tuning.options import Settings
+from geoeval.tuning.options import Settings, TuningWatcher
 from geoeval.tuning.trainer import CompletionTrainer, TrainingControl, collate
-from geoeval.tuning.watcher import TuningWatcher
 
 _PASS_TOKENS = {"cpu": 1024, "cuda": 8192}
 

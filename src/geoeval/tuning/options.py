@@ -1,6 +1,7 @@
-"""What `geoeval tune` is asked for."""
+"""What `geoeval tune` is asked for, and whom it tells how training goes."""
 
 import math
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -8,6 +9,15 @@ from geoeval.models.errors import InputError
 from geoeval.studies.training_sets import Recipe
 
 _COUNTS = ("max_rows", "rank", "alpha", "batch_size", "max_steps", "checkpoint_steps")
+
+
+class TuningWatcher(Protocol):
+    """Who is told how training goes."""
+
+    def notify(self, message: str) -> None: ...
+    def step(self, done: int, steps: int, loss: float) -> None: ...
+    def stop_wanted(self) -> bool:
+        """It is asked after each step, and training then ends with a checkpoint."""
 
 
 class Settings(Struct, frozen=True, kw_only=True):

@@ -2,24 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from geoeval.local import requirements, served_model
 from geoeval.models.config import Config
 from geoeval.models.errors import InputError
-from geoeval.studies.training_sets import Request, TrainingExample, TrainingSet, Tuner
+from geoeval.studies.training_sets import Request, TrainingSet, Tuner
 from geoeval.tuning import source
 from geoeval.tuning.evaluation import HELD_OUT, RUN_FILE, Evaluation
 from geoeval.tuning.folder import TRAIN, Folder, FolderManifest, sha256
-from geoeval.tuning.options import Options, Settings
-from geoeval.tuning.watcher import TuningWatcher
+from geoeval.tuning.options import Options, Settings, TuningWatcher
 
 
 class Tuned(Struct, frozen=True, kw_only=True):
@@ -79,8 +76,7 @@ def tune(config: Config, name: str, out: Path, options: Options, watcher: Tuning
             data_sha256=record.data["sha256"],
         )
         if record.settings and (options.force or not folder.has_adapter):
-            training = _Training(folder, record, record.settings, files, options, watcher)
-            if not training.finish(data.lessons, tuner):
+            if not _train(folder, record, record.settings, files, data, tuner, options, watcher):
                 return replace(done, stopped=True)
         else:
             if options.force:
@@ -91,47 +87,47 @@ def tune(config: Config, name: str, out: Path, options: Options, watcher: Tuning
         return _with_run_file(done, folder, evaluation, watcher)
 
 
-class _Training(Struct):
-    folder: Folder
-    record: FolderManifest
-    settings: Settings
-    files: dict[str, bytes]
-    options: Options
-    watcher: TuningWatcher
+def _train(
+    folder: Folder,
+    record: FolderManifest,
+    settings: Settings,
+    files: dict[str, bytes],
+    data: TrainingSet,
+    tuner: Tuner,
+    options: Options,
+    watcher: TuningWatcher,
+) -> bool:
+    """False if it was stopped. All that can be checked is, before the folder changes."""
+    watcher.notify(f"Preparing {len(data.lessons):,} rows for {settings.base}.")
+    # torch reads it once, when it is imported.
+    os.environ.setdefault("OMP_WAIT_POLICY", served_model.WAIT_POLICY)
+    try:
+        from geoeval.tuning import fit
+    except (ImportError, OSError, MemoryError) as error:
+        raise InputError(
+            f'The extra "tune" cannot be loaded ({type(error).__name__}: {error}). Check that '
+            "there is memory for it, or install it again: pip install '.[tune]'."
+        ) from error
 
-    def finish(self, lessons: list[TrainingExample], tuner: Tuner) -> bool:
-        """False if it was stopped. All that can be checked is, before the folder changes."""
-        folder, options = self.folder, self.options
-        self.watcher.notify(f"Preparing {len(lessons):,} rows for {self.settings.base}.")
-        # torch reads it once, when it is imported.
-        os.environ.setdefault("OMP_WAIT_POLICY", served_model.WAIT_POLICY)
-        try:
-            from geoeval.tuning import fit
-        except (ImportError, OSError, MemoryError) as error:
-            raise InputError(
-                f'The extra "tune" cannot be loaded ({type(error).__name__}: {error}). Check that '
-                "there is memory for it, or install it again: pip install '.[tune]'."
-            ) from error
-
-        job = fit.prepare(self.settings, lessons, self.watcher.notify)
-        record = replace(self.record, base_digest=job.base_digest)
-        folder.check(record, self.files, force=options.force)
-        if options.force:
-            folder.clear()
-        folder.write(record, self.files)
-        contents = tuner.contents()
-        trained = fit.fit(
-            job,
-            folder.checkpoints,
-            resume=folder.last_checkpoint(),
-            checkpoint_steps=options.checkpoint_steps or tuner.recipe.checkpoint_steps,
-            trained_on={key for lesson in lessons for key in contents[lesson.item]},
-            watcher=self.watcher,
-        )
-        if trained is None:
-            return False
-        folder.take_adapter(replace(record, training=trained.report), trained.folder)
-        return True
+    job = fit.prepare(settings, data.lessons, watcher.notify)
+    record = replace(record, base_digest=job.base_digest)
+    folder.check(record, files, force=options.force)
+    if options.force:
+        folder.clear()
+    folder.write(record, files)
+    contents = tuner.contents()
+    trained = fit.fit(
+        job,
+        folder.checkpoints,
+        resume=folder.last_checkpoint(),
+        checkpoint_steps=options.checkpoint_steps or tuner.recipe.checkpoint_steps,
+        trained_on={key for lesson in data.lessons for key in contents[lesson.item]},
+        watcher=watcher,
+    )
+    if trained is None:
+        return False
+    folder.take_adapter(replace(record, training=trained.report), trained.folder)
+    return True
 
 
 def _kinds(options: Options, tuner: Tuner, study: str) -> list[str]:
@@ -143,7 +139,7 @@ def _kinds(options: Options, tuner: Tuner, study: str) -> list[str]:
 
 
 def _files(data: TrainingSet, tuner: Tuner) -> dict[str, bytes]:
-    rows = [_line({"messages": _chat(lesson)}) for lesson in data.lessons]
+    rows = [_line({"messages": lesson.chat()}) for lesson in data.lessons]
     files = {TRAIN: b"".join(rows)}
     kinds = dict.fromkeys(lesson.kind for lesson in data.lessons)
     if tuner.file_per_kind and len(kinds) > 1:
@@ -153,10 +149,6 @@ def _files(data: TrainingSet, tuner: Tuner) -> dict[str, bytes]:
     if data.held_out:
         files[HELD_OUT] = b"".join(map(_line, data.held_out))
     return files
-
-
-def _chat(lesson: TrainingExample) -> Iterable[Any]:
-    return [*msgspec.to_builtins(lesson.messages), {"role": "assistant", "content": lesson.target}]
 
 
 def _line(row: dict[str, Any]) -> bytes:

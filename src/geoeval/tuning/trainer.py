@@ -9,7 +9,7 @@ from transformers import Trainer, TrainerCallback
 
 from geoeval.models.errors import GeoevalError
 from geoeval.tuning.encoder import IGNORED, Encoded, in_parts
-from geoeval.tuning.watcher import TuningWatcher
+from geoeval.tuning.options import TuningWatcher
 
 
 def collate(rows: Sequence[Encoded], most_tokens: int) -> dict[str, Any]:

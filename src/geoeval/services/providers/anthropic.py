@@ -8,9 +8,10 @@ from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import payload, rate_headers
 from geoeval.services.providers.address import without_path
+from geoeval.services.providers.base import Provider
 from geoeval.services.providers.effort import EFFORT_TOKENS, Reasoning
 from geoeval.services.providers.families import claude_version
-from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import count, dig, tables, text, total
 from geoeval.services.providers.rules import BAD_SETTING, FORBIDDEN, NO_MONEY, PAUSE, Rule
 
@@ -28,9 +29,10 @@ _ENDINGS = {
 }
 
 
-class Anthropic(Format):
+class Anthropic(Provider):
     base_url = "https://api.anthropic.com/v1"
     api_key_env = "ANTHROPIC_API_KEY"
+    key_header = ("x-api-key", "")
     has_versions = True
     rules = (
         Rule((400,), r"credit balance|(usage|spend(ing)?) limit", PAUSE, NO_MONEY),
@@ -43,9 +45,6 @@ class Anthropic(Format):
 
     def version(self, url: str, model: ModelSettings) -> str:
         return model.api_version or _VERSION
-
-    def cap_field(self, model: ModelSettings, tokens: int) -> dict[str, Any]:
-        return {"max_tokens": tokens}
 
     def reasoning_fields(self, model: ModelSettings, reasoning: Reasoning) -> dict[str, Any]:
         if reasoning is False:
@@ -67,35 +66,33 @@ class Anthropic(Format):
         effort = {} if reasoning is True else {"output_config": {"effort": reasoning}}
         return {"thinking": {"type": "adaptive"}, **effort}
 
-    def sampling_fields(
+    def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        if thinks or (model.api_version or _VERSION) >= _VERSION_WITHOUT_SAMPLING:
+            return False
+        version = claude_version(model.model)
+        # Its own default is 1, and some models reject a temperature beside top_p.
+        wanted = temperature < 1 and "top_p" not in model.extra_body
+        return wanted and version is not None and version < (4, 7)
+
+    def temperature_field(
         self, model: ModelSettings, temperature: float, thinks: bool
     ) -> dict[str, Any]:
-        removed = (model.api_version or _VERSION) >= _VERSION_WITHOUT_SAMPLING
-        if model.temperature is None:
-            version = claude_version(model.model)
-            accepted = version and version < (4, 7) and not removed and not thinks
-            # Its own default is 1, and some models reject a temperature beside top_p.
-            wanted = temperature < 1 and "top_p" not in model.extra_body
-            return {"temperature": temperature} if accepted and wanted else {}
-        if removed:
+        if (model.api_version or _VERSION) >= _VERSION_WITHOUT_SAMPLING:
             problem = f"has no temperature from api_version {_VERSION_WITHOUT_SAMPLING} on"
-        elif model.temperature > 1:
+        elif temperature > 1:
             problem = "takes a temperature of 1 at most"
-        elif thinks and model.temperature != 1:
+        elif thinks and temperature != 1:
             problem = "takes no temperature from a model that reasons"
         else:
-            return {"temperature": model.temperature}
+            return {"temperature": temperature}
         raise SettingError(("temperature",), f"Anthropic {problem}. Remove the setting.")
 
     def url(self, endpoint: Endpoint) -> str:
         return f"{endpoint.base_url}/messages"
 
     def headers(self, endpoint: Endpoint, key: str | None) -> dict[str, str]:
-        return {
-            "content-type": "application/json",
-            "anthropic-version": endpoint.api_version or _VERSION,
-            **({"x-api-key": key} if key else {}),
-        }
+        version = {"anthropic-version": endpoint.api_version or _VERSION}
+        return super().headers(endpoint, key) | version
 
     def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
         system = "\n\n".join(each.content for each in messages if each.role == "system")

@@ -17,6 +17,7 @@ _V1 = "/openai/v1"
 class Azure(OpenAI):
     base_url = None
     api_key_env = "AZURE_OPENAI_API_KEY"
+    key_header = ("api-key", "")
     has_versions = True
     rules = (Rule((400,), "api.version|operationnotsupported", PAUSE, BAD_SETTING),)
 
@@ -39,6 +40,3 @@ class Azure(OpenAI):
             base += f"/openai/deployments/{quote(endpoint.model, safe='')}"
         query = f"?api-version={endpoint.api_version}" if endpoint.api_version else ""
         return f"{base}/chat/completions{query}"
-
-    def headers(self, endpoint: Endpoint, key: str | None) -> dict[str, str]:
-        return {"content-type": "application/json", **({"api-key": key} if key else {})}

@@ -9,8 +9,9 @@ from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import families, payload
 from geoeval.services.providers.address import without_path
+from geoeval.services.providers.base import Provider
 from geoeval.services.providers.effort import Reasoning
-from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import count, dig, tables, text
 
 # In lower case. Gateways pass on the finish reasons of the provider behind them.
@@ -28,7 +29,7 @@ _ENDINGS = {
 }
 
 
-class OpenAICompatible(Format):
+class OpenAICompatible(Provider):
     """vLLM, llama.cpp, gateways and any other server with `/chat/completions`."""
 
     cap_name: ClassVar[str | None] = None
@@ -53,22 +54,12 @@ class OpenAICompatible(Format):
             return {"chat_template_kwargs": {"enable_thinking": reasoning}}
         return effort_field(model, reasoning)
 
-    def sampling_fields(
-        self, model: ModelSettings, temperature: float, thinks: bool
-    ) -> dict[str, Any]:
-        if model.temperature is not None:
-            return {"temperature": model.temperature}
-        fixed = families.has_fixed_sampling(model.model) or (
-            thinks and families.claude_version(model.model)
-        )
-        return {} if fixed else {"temperature": temperature}
+    def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        thinking_claude = thinks and families.claude_version(model.model)
+        return not (families.has_fixed_sampling(model.model) or thinking_claude)
 
     def url(self, endpoint: Endpoint) -> str:
         return f"{endpoint.base_url}/chat/completions"
-
-    def headers(self, endpoint: Endpoint, key: str | None) -> dict[str, str]:
-        headers = {"content-type": "application/json"}
-        return {**headers, "authorization": f"Bearer {key}"} if key else headers
 
     def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
         return {

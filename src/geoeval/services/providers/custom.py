@@ -6,14 +6,12 @@ from typing import Any
 import msgspec
 
 from geoeval.models.calls import Reply, Usage
-from geoeval.models.errors import SettingError
-from geoeval.models.settings import ModelSettings
-from geoeval.services.providers.effort import Reasoning
-from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.base import Provider
+from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import text
 
 
-class CustomProvider(Format):
+class CustomProvider(Provider):
     """Write `url`, `headers`, `body` and `reply`. Errors are sorted by their HTTP status.
 
     `endpoint.parameters` holds `max_tokens`, `temperature` and the run file's `extra_body`.
@@ -22,21 +20,6 @@ class CustomProvider(Format):
     @abstractmethod
     def reply(self, document: dict[str, Any]) -> Reply:
         """Read a response's JSON. It may raise if that is no answer."""
-
-    def address(self, url: str, model: ModelSettings) -> str:
-        return url
-
-    def cap_field(self, model: ModelSettings, tokens: int) -> dict[str, Any]:
-        return {"max_tokens": tokens}
-
-    def reasoning_fields(self, model: ModelSettings, reasoning: Reasoning) -> dict[str, Any]:
-        problem = f'The provider "{model.provider}" has no such setting. Use extra_body.'
-        raise SettingError(("reasoning",), problem)
-
-    def sampling_fields(
-        self, model: ModelSettings, temperature: float, thinks: bool
-    ) -> dict[str, Any]:
-        return {"temperature": temperature if model.temperature is None else model.temperature}
 
     def output(self, document: dict[str, Any]) -> Output | None:
         reply = self._checked(document)

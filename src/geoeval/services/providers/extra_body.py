@@ -1,6 +1,6 @@
 """`extra_body`: the user's own request fields, kept from breaking the budget or the format."""
 
-import math
+import json
 from typing import Any
 
 from geoeval.models.errors import KeyPath, SettingError
@@ -32,8 +32,12 @@ _OPTION_TABLES = ("generationconfig", "options", "samplingparams", "extrabody")
 
 def checked(extra: dict[str, Any], path: KeyPath = ("extra_body",)) -> dict[str, Any]:
     """Raises `SettingError` for a reserved field, or a value that is not JSON."""
-    _require_json(extra, path)
     for key, value in extra.items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (TypeError, ValueError):
+            problem = "extra_body is sent as JSON, which has no dates, nan or inf. Use a string."
+            raise SettingError((*path, key), problem) from None
         name = key.lower().replace("_", "")
         if name in _RESERVED:
             raise SettingError((*path, key), f"extra_body cannot set {key}: {_RESERVED[name]}.")
@@ -53,20 +57,3 @@ def merged(base: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
             value = merged(own if isinstance(own, dict) else {}, value)
         result[key] = value
     return result
-
-
-def _require_json(value: Any, path: KeyPath) -> None:
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        for key, item in value.items():
-            _require_json(item, (*path, key))
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            _require_json(item, (*path, index))
-    elif not (
-        value is None
-        or isinstance(value, str | int)
-        or (isinstance(value, float) and math.isfinite(value))
-    ):
-        raise SettingError(
-            path, "extra_body is sent as JSON, which has no dates, nan or inf. Use a string."
-        )

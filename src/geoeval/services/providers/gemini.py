@@ -10,9 +10,10 @@ from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import payload
 from geoeval.services.providers.address import without_path
+from geoeval.services.providers.base import Provider
 from geoeval.services.providers.effort import EFFORT_TOKENS, Reasoning
 from geoeval.services.providers.families import gemini_version
-from geoeval.services.providers.format import Ending, Format, Output
+from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import count, dig, tables, text, total
 from geoeval.services.providers.rules import BAD_SETTING, FORBIDDEN, NO_MONEY, PAUSE, Rule
 
@@ -30,9 +31,10 @@ _ENDINGS = {
 }
 
 
-class Gemini(Format):
+class Gemini(Provider):
     base_url = "https://generativelanguage.googleapis.com/v1beta"
     api_key_env = "GEMINI_API_KEY"
+    key_header = ("x-goog-api-key", "")
     rules = (
         Rule((429,), r"prepay|credits are depleted|spend(ing)? cap", PAUSE, NO_MONEY),
         Rule((429,), r"limit: 0\b", PAUSE, "The plan behind {key} has no quota for this model"),
@@ -61,12 +63,13 @@ class Gemini(Format):
             config = {"thinkingLevel": reasoning}
         return {"generationConfig": {"thinkingConfig": config}}
 
-    def sampling_fields(
+    def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        return False
+
+    def temperature_field(
         self, model: ModelSettings, temperature: float, thinks: bool
     ) -> dict[str, Any]:
-        if model.temperature is None:
-            return {}
-        return {"generationConfig": {"temperature": model.temperature}}
+        return {"generationConfig": {"temperature": temperature}}
 
     def extra_fields(self, model: ModelSettings) -> dict[str, Any]:
         return _camel_case(super().extra_fields(model))
@@ -74,9 +77,6 @@ class Gemini(Format):
     def url(self, endpoint: Endpoint) -> str:
         name = quote(endpoint.model.removeprefix("models/"), safe="")
         return f"{endpoint.base_url}/models/{name}:generateContent"
-
-    def headers(self, endpoint: Endpoint, key: str | None) -> dict[str, str]:
-        return {"content-type": "application/json", **({"x-goog-api-key": key} if key else {})}
 
     def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
         system = [{"text": m.content} for m in messages if m.role == "system" and m.content]

@@ -40,10 +40,8 @@ class Local(OpenAICompatible):
             raise SettingError(("reasoning",), 'For the provider "local", use true or false.')
         return {"chat_template_kwargs": {"enable_thinking": reasoning}}
 
-    def sampling_fields(
-        self, model: ModelSettings, temperature: float, thinks: bool
-    ) -> dict[str, Any]:
-        return {"temperature": temperature if model.temperature is None else model.temperature}
+    def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        return True
 
     def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
         body = super().body(endpoint, messages)

@@ -23,9 +23,5 @@ class OpenAI(OpenAICompatible):
             return {}
         return effort_field(model, reasoning)
 
-    def sampling_fields(
-        self, model: ModelSettings, temperature: float, thinks: bool
-    ) -> dict[str, Any]:
-        if model.temperature is not None:
-            return {"temperature": model.temperature}
-        return {"temperature": temperature} if is_openai_classic(model.model) else {}
+    def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        return is_openai_classic(model.model)

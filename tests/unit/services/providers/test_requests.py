@@ -142,7 +142,7 @@ REFUSED = [
     *(("gemini", "x", {"extra_body": {table: {key: 2}}}, ("extra_body", table, key))
       for table in ("generationConfig", "generation_config")
       for key in ("candidateCount", "maxOutputTokens", "max_output_tokens")),
-    *(("openai", "x", {"extra_body": {"a": [value]}}, ("extra_body", "a", 0))
+    *(("openai", "x", {"extra_body": {"a": [value]}}, ("extra_body", "a"))
       for value in (datetime.date(2026, 1, 1), float("nan"), float("inf"))),
 ]
 # fmt: on
