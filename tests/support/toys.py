@@ -75,7 +75,7 @@ class Echo(Study):
     def column_types(cls):
         return {"word": str, "echoed": bool}
 
-    def summarise(self, results, repeats, answer_of=None):
+    def summarise(self, results, repeats, texts=None):
         echoes = {}
         for result in results:
             echoes.setdefault(result.model, []).append(result.scores.get("echoed", False))

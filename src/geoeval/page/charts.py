@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from geoeval.models.columns import TableCell
 from geoeval.page import svg
 from geoeval.page.svg import INK, MUTED
 
@@ -27,10 +28,8 @@ class ChartRow(NamedTuple):
     group: str
     label: str
     series: Series
-    value: float | None
-    interval: Sequence[float | None] | None
-    """With no upper end, the lower one is a bound."""
-    text: str
+    cell: TableCell
+    """If its interval has no upper end, the lower one is a bound."""
 
 
 def frame(
@@ -89,7 +88,8 @@ def estimates(
     """Dots or bars with their intervals. A row without a value has only its text."""
     series = list(dict.fromkeys(row.series for row in rows if row.series.name))
     plot, heights = frame([(row.group, row.label) for row in rows], legend=bool(series))
-    ends = [end for row in rows for end in (row.value, *(row.interval or ()), reference) if end]
+    cells = [row.cell for row in rows]
+    ends = [end for cell in cells for end in (cell.value, *(cell.interval or ()), reference) if end]
     if logarithmic:
         plot.set_xscale("log")
         least, greatest = min(ends) / 2, max(*ends, 5) * 2
@@ -101,7 +101,7 @@ def estimates(
         plot.axvline(reference, color=INK, linewidth=0.8, linestyle=(0, (3, 2)))
     for y, row in zip(heights, rows, strict=True):
         _draw(plot, y, row, least, greatest, bars=bars)
-        write_beside(plot, y, row.text)
+        write_beside(plot, y, row.cell.text)
     if series:
         keys = [Line2D([], [], color=s.colour, marker=s.marker, ls="", ms=5) for s in series]
         plot.figure.legend(
@@ -117,18 +117,18 @@ def estimates(
 
 
 def _draw(plot: Axes, y: float, row: ChartRow, least: float, most: float, *, bars: bool) -> None:
-    colour = row.series.colour
-    if row.interval:
-        low, high = max(row.interval[0] or 0, least), row.interval[1]
+    colour, cell = row.series.colour, row.cell
+    if cell.interval:
+        low, high = max(cell.interval[0] or 0, least), cell.interval[1]
         line = INK if bars else colour
         if high is None:
             plot.plot([low, most], [y, y], color=line, linewidth=1.2, linestyle=":")
             plot.plot(low, y, ">", color=line, markerfacecolor="white", ms=5, clip_on=False)
         else:
             plot.plot([low, high], [y, y], color=line, linewidth=1 if bars else 1.6)
-    if row.value is None or row.value < least:
+    if cell.value is None or cell.value < least:
         return
     if bars:
-        plot.barh(y, row.value, height=0.66, color=colour, alpha=0.55, linewidth=0)
+        plot.barh(y, cell.value, height=0.66, color=colour, alpha=0.55, linewidth=0)
     else:
-        plot.plot(row.value, y, row.series.marker, color=colour, ms=5, clip_on=False)
+        plot.plot(cell.value, y, row.series.marker, color=colour, ms=5, clip_on=False)

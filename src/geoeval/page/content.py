@@ -10,7 +10,7 @@ from geoeval.models.outcomes import Result
 from geoeval.models.runs import Snapshot
 
 Texts = Callable[[Sequence[Result]], list[str]]
-"""Fetches each result's answer, or its error if it failed."""
+"""Fetches each result's answer, or its error if it failed. It costs a query, so ask for few."""
 
 
 class StoredRun(Struct, frozen=True, kw_only=True):

@@ -23,13 +23,13 @@ def asset(package: str, name: str) -> bytes:
 
 
 def render(
-    status: dict[str, Any], found: StudyPage, sections: list[Section], cautions: list[str]
+    status: dict[str, Any], page: StudyPage, sections: list[Section], cautions: list[str]
 ) -> str:
     sections = [replace(own, tables=[t for t in own.tables if t.rows]) for own in sections]
     sections = [own for own in sections if own.tables or own.explorer or own.paragraphs]
 
     def read(name: str) -> bytes:
-        return asset("geoeval.page" if name.startswith("page.") else found.package, name)
+        return asset("geoeval.page" if name.startswith("page.") else page.package, name)
 
     templates = Environment(
         loader=FunctionLoader(lambda name: read(name).decode()),
@@ -44,12 +44,12 @@ def render(
     saved = {
         _slug(t.title): {suffix: write(t) for suffix, write in FORMATS.items()} for t in tables
     }
-    data = {"run": status["name"], "tables": saved, **found.data}
-    script = "\n".join(read(name).decode() for name in ("page.js", *found.scripts))
+    data = {"run": status["name"], "tables": saved, **page.data}
+    script = "\n".join(read(name).decode() for name in ("page.js", *page.scripts))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return templates.get_template("page.html").render(
         status=status,
-        found=found,
+        page=page,
         sections=sections,
         cautions=cautions,
         version=version("geoeval"),
@@ -57,7 +57,7 @@ def render(
         script=Markup(script),
         script_digest=Markup(digest),
         data={"data": packed(data)}
-        | {name: base64.b64encode(read(name)).decode() for name in found.assets},
+        | {name: base64.b64encode(read(name)).decode() for name in page.assets},
     )
 
 

@@ -22,24 +22,24 @@ def write(connection: Connection, run: Run, out: Path) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {out}: a report is an HTML file. End its name in .html.")
     with replacing(out) as file:
-        file.write(_page(connection, run).encode())
+        file.write(_html(connection, run).encode())
 
 
-def _page(connection: Connection, run: Run) -> str:
-    snapshot, standing = runs.snapshot(connection, run.id), status(connection, run)
+def _html(connection: Connection, run: Run) -> str:
+    snapshot, progress = runs.snapshot(connection, run.id), status(connection, run)
     stored = StoredRun(
         snapshot=snapshot,
         results=outcomes.results(connection, run.id),
         texts=partial(evidence.texts, connection, run.id),
     )
     with house_style():
-        found = study_of(snapshot).page(stored)
+        page = study_of(snapshot).page(stored)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
     model_ids, period = evidence.model_ids(connection, run.id), evidence.period(connection, run.id)
     sections = [
-        *found.sections,
-        cost_sections.left_out(standing, errors, found.left_out),
-        cost_sections.spending(standing),
-        repeat_section.section(snapshot, found.method, model_ids, period, standing["versions"]),
+        *page.sections,
+        cost_sections.left_out(progress, errors, page.left_out),
+        cost_sections.spending(progress),
+        repeat_section.section(snapshot, page.method, model_ids, period, progress["versions"]),
     ]
-    return render(standing, found, sections, cost_sections.cautions(standing))
+    return render(progress, page, sections, cost_sections.cautions(progress))

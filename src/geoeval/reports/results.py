@@ -8,7 +8,7 @@ from geoeval.models.display import Summary
 from geoeval.models.runs import Run
 from geoeval.reports import status_tables
 from geoeval.reports.status import status
-from geoeval.store import outcomes, runs
+from geoeval.store import evidence, outcomes, runs
 from geoeval.studies import study_of
 
 
@@ -16,8 +16,8 @@ def results(connection: Connection, run: Run) -> Summary:
     """The study's findings from the outcomes so far, with the run's status and its failures."""
     snapshot = runs.snapshot(connection, run.id)
     study = study_of(snapshot)
-    answer_of = partial(outcomes.answer, connection, run.id)
-    found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats, answer_of)
+    texts = partial(evidence.texts, connection, run.id)
+    found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats, texts)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
     tables = found.tables + [status_tables.failures(errors)] * bool(errors)
     data = {

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, sele
 
 from geoeval.models.calls import Reply
 from geoeval.models.jobs import Outcome
-from geoeval.models.outcomes import Result, Status, job_id
+from geoeval.models.outcomes import Result, Status
 from geoeval.store.database import chunks
 from geoeval.store.dialects import among, bytewise
 from geoeval.store.schema import attempts, lanes, outcomes
@@ -62,12 +62,6 @@ def results(connection: Connection, run_id: int) -> Iterator[Result]:
     query = select(*_RESULT).where(_jobs_of(connection, run_id))
     for row in connection.execute(query.execution_options(yield_per=2000)):
         yield _result(row)
-
-
-def answer(connection: Connection, run_id: int, result: Result) -> str:
-    job = job_id(result.model, result.cell, result.repeat)
-    query = select(outcomes.c.text).where(outcomes.c.run_id == run_id, outcomes.c.job_id == job)
-    return connection.scalar(query) or ""
 
 
 def replies(connection: Connection, run_id: int) -> Iterator[tuple[Result, Reply]]:

@@ -14,14 +14,10 @@ from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
 from geoeval.models.rows import FileKind, Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import SettingsTable
-from geoeval.page.content import Section, StoredRun, StudyPage
+from geoeval.page.content import Section, StoredRun, StudyPage, Texts
 
 Judge = Callable[[Reply, dict[str, Any]], Verdict]
 """Scores a reply, given its question's `context`."""
-
-
-AnswerOf = Callable[[Result], str]
-"""Fetches a result's stored answer. It costs a query, so it is for a few samples."""
 
 
 class Files(Protocol):
@@ -213,14 +209,14 @@ class Study(ABC):
 
     @abstractmethod
     def summarise(
-        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+        self, results: Iterable[Result], repeats: int, texts: Texts | None = None
     ) -> Summary:
         """Analyse the outcomes so far in one pass. Jobs with no outcome are shown as pending."""
 
     def page(self, stored: StoredRun) -> StudyPage:
         """The study's part of the report. By default, the tables that `summarise` gives."""
         snapshot = stored.snapshot
-        summary = self.summarise(stored.results, snapshot.repeats, lambda r: stored.texts([r])[0])
+        summary = self.summarise(stored.results, snapshot.repeats, stored.texts)
         return StudyPage(
             title=snapshot.study.capitalize(),
             headline=f"Results of {snapshot.name}",

@@ -144,7 +144,7 @@ class TestSampling:
                 results.append(
                     Result(model="m", cell=cell, repeat=0, status=found.status, scores=found.scores)
                 )
-            sampler = answers.Sampler(study, study.design, seed=0)
+            sampler = answers.AnswerSampler(study, study.design, seed=0)
             assert list(sampler.watching(order(results))) == list(order(results))
             return sampler.sample(lambda some: [texts[result.cell] for result in some])
 

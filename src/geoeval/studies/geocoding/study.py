@@ -13,8 +13,8 @@ from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Cell, Result, Verdict
 from geoeval.models.runs import Source
-from geoeval.page.content import StoredRun, StudyPage
-from geoeval.studies.base import AnswerOf, Dependency, Files, Judge, LaneSpec, Question, Side, Study
+from geoeval.page.content import StoredRun, StudyPage, Texts
+from geoeval.studies.base import Dependency, Files, Judge, LaneSpec, Question, Side, Study
 from geoeval.studies.geocoding import offline
 from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_examples
 from geoeval.studies.geocoding.design import prompts
@@ -186,7 +186,7 @@ class Geocoding(Study):
         return None if row["lat"] is None else Point(lat=row["lat"], lon=row["lon"])
 
     def summarise(
-        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+        self, results: Iterable[Result], repeats: int, texts: Texts | None = None
     ) -> Summary:
         from geoeval.studies.geocoding.analysis.summary import summarise
 

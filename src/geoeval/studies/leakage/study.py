@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from geoeval.models.box import Point
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.outcomes import Cell, Result, Status, Verdict
-from geoeval.page.content import StoredRun, StudyPage
-from geoeval.studies.base import AnswerOf, Files, Judge, Question, Side, Study
+from geoeval.page.content import StoredRun, StudyPage, Texts
+from geoeval.studies.base import Files, Judge, Question, Side, Study
 from geoeval.studies.leakage.design.cautions import cautions
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.conflicts import conflicts
@@ -194,11 +194,11 @@ class Leakage(Study):
         return country_point(row["country"])
 
     def summarise(
-        self, results: Iterable[Result], repeats: int, answer_of: AnswerOf | None = None
+        self, results: Iterable[Result], repeats: int, texts: Texts | None = None
     ) -> Summary:
         from geoeval.studies.leakage.analysis.summary import summarise
 
-        return summarise(self.design, results, repeats, answer_of)
+        return summarise(self.design, results, repeats, texts)
 
     def page(self, stored: StoredRun) -> StudyPage:
         from geoeval.studies.leakage.report import page

@@ -20,17 +20,6 @@ class Difference(NamedTuple):
     p: float | None
 
 
-class ZTest(NamedTuple):
-    """`z` and `p` are None if both rates are 0, or both 1."""
-
-    first_error: float
-    second_error: float
-    difference: float
-    standard_error: float
-    z: float | None
-    p: float | None
-
-
 def paired_difference(first: Vector, second: Vector, pairs: Vector) -> Difference:
     """A t interval and test over clusters, given each one's events on both sides and its pairs.
 
@@ -98,31 +87,28 @@ def paired_ratio_interval(above: Proportion, below: Proportion) -> Interval:
     return Interval(low, high)
 
 
-def z_test(first_events: int, first_trials: int, second_events: int, second_trials: int) -> ZTest:
-    """The two-proportion test, which takes every trial to be independent of all others.
+def z_test(events: str, first: tuple[int, int], second: tuple[int, int]) -> dict[str, Any]:
+    """The leakage paper's two-proportion test (Appendix C) as JSON, from events and trials.
 
-    The standard errors are each rate's own, and z uses the pooled rate.
+    It takes every trial to be independent of all others. The standard errors are each rate's own,
+    and z uses the pooled rate. `z` and `p` are None if both rates are 0, or both 1. `events` is
+    the key for the count of events.
     """
-    first, second = first_events / first_trials, second_events / second_trials
-    errors = (
-        math.sqrt(first * (1 - first) / first_trials),
-        math.sqrt(second * (1 - second) / second_trials),
-    )
-    pooled = (first_events + second_events) / (first_trials + second_trials)
-    null_error = math.sqrt(pooled * (1 - pooled) * (1 / first_trials + 1 / second_trials))
-    z = (second - first) / null_error if null_error else None
-    p = None if z is None else math.erfc(abs(z) / math.sqrt(2))
-    return ZTest(*errors, second - first, math.hypot(*errors), z, p)
 
+    def side(count: int, total: int) -> dict[str, float]:
+        rate = count / total
+        error = math.sqrt(rate * (1 - rate) / total)
+        return {events: count, "denominator": total, "rate": rate, "standard_error": error}
 
-def z_test_row(events: str, first: tuple[int, int], second: tuple[int, int]) -> dict[str, Any]:
-    """The leakage paper's test (Appendix C) as JSON, given each side's events and trials.
-
-    `events` is the key of the first of those counts.
-    """
-    test = z_test(*first, *second)
-    sides = {"first": (*first, test.first_error), "second": (*second, test.second_error)}
+    one, other = side(*first), side(*second)
+    pooled = (first[0] + second[0]) / (first[1] + second[1])
+    null_error = math.sqrt(pooled * (1 - pooled) * (1 / first[1] + 1 / second[1]))
+    z = (other["rate"] - one["rate"]) / null_error if null_error else None
     return {
-        name: {events: count, "denominator": total, "rate": count / total, "standard_error": error}
-        for name, (count, total, error) in sides.items()
-    } | {key: getattr(test, key) for key in ("difference", "standard_error", "z", "p")}
+        "first": one,
+        "second": other,
+        "difference": other["rate"] - one["rate"],
+        "standard_error": math.hypot(one["standard_error"], other["standard_error"]),
+        "z": z,
+        "p": None if z is None else math.erfc(abs(z) / math.sqrt(2)),
+    }

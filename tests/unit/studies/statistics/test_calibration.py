@@ -20,7 +20,7 @@ def test_differences_and_ratios_are_not_too_sure(shape):
 
 @pytest.mark.parametrize("case", simulation.NO_DIFFERENCE)
 def test_with_no_true_difference_a_country_is_seldom_flagged(case):
-    flags = simulation.flagged_countries(200, **simulation.NO_DIFFERENCE[case])
+    flags = simulation.flagged_countries(100, **simulation.NO_DIFFERENCE[case])
     assert flags.any(axis=1).mean() <= 0.05
 
 

@@ -94,9 +94,9 @@ def test_p_is_below_five_percent_exactly_when_the_interval_leaves_out_zero(rando
 def test_the_z_test_is_the_pooled_one(random):
     trials = random.integers(100, 5000, 2)
     events = random.binomial(trials, 0.2)
-    found = z_test(events[0], trials[0], events[1], trials[1])
+    found = z_test("leaks", *zip(events, trials, strict=True))
     expected = proportion.proportions_ztest(events[::-1], trials[::-1])
-    assert (found.z, found.p) == pytest.approx(expected)
+    assert (found["z"], found["p"]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

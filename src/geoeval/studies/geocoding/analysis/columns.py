@@ -40,7 +40,7 @@ IOU = _share(
     "A reply without a box scores 0.",
     short="IoU",
 )
-F1 = _share("f1", "F1", "the harmonic mean of precision and recall, over the usable answers.")
+F1 = _share("f1", "F1", "the harmonic mean of the usable boxes' mean precision and mean recall.")
 F1_ALL = _share("f1_all", "F1 all", "the same over all replies. One without a box scores 0.")
 PRECISION = _share("precision", "Precision", "the share of a usable box that is in the gold box.")
 RECALL = _share("recall", "Recall", "the share of the gold box that a usable box covers.")

@@ -18,7 +18,7 @@ from geoeval.studies.geocoding.analysis.summary import new_tally
 from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign, method_label
 from geoeval.studies.sides import SIDES, P, measure_columns, not_compared
 from geoeval.studies.statistics import means
-from geoeval.studies.statistics.differences import z_test_row
+from geoeval.studies.statistics.differences import z_test
 
 _METRICS = {
     "mean_iou": columns.IOU,
@@ -128,7 +128,7 @@ def _differences(first: Tally, second: Tally, alike: set[str]) -> dict[str, Any]
         }
     counts = [(own["ok"], own["replied"]) for own in (first.figures(), second.figures())]
     testable = all(replied for _, replied in counts)
-    found["coverage"]["z_test"] = z_test_row("answered", *counts) if testable else None
+    found["coverage"]["z_test"] = z_test("answered", *counts) if testable else None
     return found
 
 

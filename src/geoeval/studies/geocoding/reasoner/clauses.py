@@ -198,17 +198,13 @@ def _offset(terms: ReducedText, first: int, index: int, *, bordering: bool) -> R
         km = terms.values[match.start("km")] if match["km"] else None
         if away and away.start() > first and terms.words[away.start() - 1] == "over":
             return Relation(role=Role.NEGATED, place=place)
-        shades = {
-            "road": "road" in said,
-            "indirect": v.WHICH in gap,
-            "centre": v.CENTRAL in symbols[match.start() : index + 2],
-        }
+        central = v.CENTRAL in symbols[match.start() : index + 2]
         return Relation(
             role=Role.BEARING if km is None else Role.WITHIN if match["within"] else Role.DISTANCE,
             place=place,
             distance_km=km,
             bearing_deg=terms.bearing_deg(*offset.span()) if offset else None,
-            tags=tuple(tag for tag, present in shades.items() if present),
+            tags=_tags(road="road" in said, indirect=v.WHICH in gap, centre=central),
         )
     # Among neighbours, "to the south the province of A" is no part of A.
     if part and not (
@@ -238,13 +234,13 @@ def read_part(
 ) -> tuple[float | None, tuple[str, ...]]:
     """The bearing and tags of a part, whose direction is in that group."""
     said = terms.words[max(0, match.start() - 1) : match.end()]
-    shades = {
-        "central": v.CENTRAL in match[group],
-        "extreme": any(word.endswith("most") or word in _EXTREMES for word in said),
-    }
-    return terms.bearing_deg(*match.span(group)), tuple(
-        tag for tag, present in shades.items() if present
-    )
+    extreme = any(word.endswith("most") or word in _EXTREMES for word in said)
+    tags = _tags(central=v.CENTRAL in match[group], extreme=extreme)
+    return terms.bearing_deg(*match.span(group)), tags
+
+
+def _tags(**shades: bool) -> tuple[str, ...]:
+    return tuple(tag for tag, present in shades.items() if present)
 
 
 def _turned(

@@ -37,40 +37,40 @@ def locate_with(weights: Weights, description: str, places: Sequence[Place]) -> 
     """As `locate`, with other weights than those in the package."""
     if not places:
         return ReasonedBox(box=None, reasons=["The text names no place that is known."])
-    reading = parse(description, places)
-    if not reading.relations:
+    parsed = parse(description, places)
+    if not parsed.relations:
         return ReasonedBox(box=None, reasons=["None of the known places is in the text."])
     try:
-        return _solved(reading, weights)
+        return _solved(parsed, weights)
     except GEOSException:
         # Overlays of slivers can fail even on valid shapes.
         return ReasonedBox(box=None, reasons=["The outlines of its places could not be combined."])
 
 
-def _solved(reading: ParsedText, weights: Weights) -> ReasonedBox:
-    if reading.is_phrase or any(r.role is Role.SAME and r.has_extent for r in reading.relations):
-        return _phrase(reading)
-    relations = evidence(reading)
+def _solved(parsed: ParsedText, weights: Weights) -> ReasonedBox:
+    if parsed.is_phrase or any(r.role is Role.SAME and r.has_extent for r in parsed.relations):
+        return _phrase(parsed)
+    relations = evidence(parsed)
     if not relations:
-        return _refusal(reading.relations)
-    solution = fitted.solve(relations, reading.facts, weights)
+        return _refusal(parsed.relations)
+    solution = fitted.solve(relations, parsed.facts, weights)
     # A place that is merely named and lies far off contradicts nothing.
     set_aside = [relation for relation in solution.set_aside if relation.role is not Role.NAMED]
-    reasons = explain(solution.used) + explain_size(reading.facts) + explain_set_aside(set_aside)
+    reasons = explain(solution.used) + explain_size(parsed.facts) + explain_set_aside(set_aside)
     return ReasonedBox(box=solution.box, reasons=reasons)
 
 
-def evidence(reading: ParsedText) -> list[Relation]:
+def evidence(parsed: ParsedText) -> list[Relation]:
     """The relations of a description that say where the target is."""
-    relations = [r for r in reading.relations if r.role is not Role.NEGATED]
-    if len(relations) < len(reading.relations) and all(r.role is Role.NAMED for r in relations):
+    relations = [r for r in parsed.relations if r.role is not Role.NEGATED]
+    if len(relations) < len(parsed.relations) and all(r.role is Role.NAMED for r in relations):
         return []
     return _strongest(relations, fitted.MOST_RELATIONS)
 
 
-def _phrase(reading: ParsedText) -> ReasonedBox:
-    relations = _strongest(reading.relations, literal.MOST_RELATIONS)
-    solution = literal.solve(relations, reading.facts)
+def _phrase(parsed: ParsedText) -> ReasonedBox:
+    relations = _strongest(parsed.relations, literal.MOST_RELATIONS)
+    solution = literal.solve(relations, parsed.facts)
     if not solution:
         return _refusal(relations)
     used = solution.used

@@ -11,16 +11,16 @@ from geoeval.studies.geocoding.design.snapshot import (
     method_label,
 )
 from geoeval.studies.geocoding.report import figures, headline, tables
-from geoeval.studies.geocoding.report.examples import Jobs
+from geoeval.studies.geocoding.report.examples import ExampleSampler
 
 
 def page(design: GeocodingDesign, stored: StoredRun) -> StudyPage:
     snapshot = stored.snapshot
     # Google's terms limit how long its coordinates are kept, and on whose maps they are shown.
     withheld = [lane.endpoint.provider for lane in snapshot.lanes if lane.keep_s is not None]
-    jobs = Jobs(design, snapshot.seed, withheld)
-    data = summarise(design, jobs.watching(stored.results), snapshot.repeats).data
-    arms, sample = data["results"], jobs.sample(stored.texts)
+    sampler = ExampleSampler(design, snapshot.seed, withheld)
+    data = summarise(design, sampler.watching(stored.results), snapshot.repeats).data
+    arms, sample = data["results"], sampler.sample(stored.texts)
     shown = [
         {
             "name": headline.name(arm),
@@ -34,7 +34,7 @@ def page(design: GeocodingDesign, stored: StoredRun) -> StudyPage:
         Section(title="Methods", figures=figures.scores(arms), tables=[tables.methods(data)]),
         Section(
             title="Errors",
-            figures=figures.errors(arms, jobs.by_arm),
+            figures=figures.errors(arms, sampler.by_arm),
             tables=list(tables.errors(data)),
         ),
         Section(

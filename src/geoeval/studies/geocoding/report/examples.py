@@ -33,7 +33,7 @@ class ExampleSample(NamedTuple):
     """Which were chosen, and how."""
 
 
-class Jobs:
+class ExampleSampler:
     """A run's results, by arm in the order of its tables."""
 
     def __init__(self, design: GeocodingDesign, seed: int, withheld: Sequence[str] = ()) -> None:

@@ -25,11 +25,8 @@ _SCORES = [(IOU, BLUE), (F1, ORANGE)]
 def scores(arms: list[JsonRow]) -> list[Figure]:
     found, boxed = [], [arm for arm in arms if arm["method"] != "knowledge_point"]
     for column, colour in _SCORES:
-        rows = [
-            ChartRow(*_names(arm), Series("", colour, "o"), cell.value, cell.interval, cell.text)
-            for arm, cell in zip(boxed, column.filled(boxed).cells, strict=True)
-        ]
-        if any(row.value is not None for row in rows):
+        rows = [ChartRow(*_names(arm), Series("", colour, "o"), column.of(arm)) for arm in boxed]
+        if any(row.cell.value is not None for row in rows):
             plot = charts.estimates(rows, axis=column.heading, show="{:g}".format, most=1)
             caption = f"{column.heading} is {column.meaning} Lines are 95% intervals."
             found.append(drawn(plot, column.heading, caption))

@@ -85,9 +85,7 @@ PLANNED = Column("Planned", "planned", short="Of jobs")
 UNSCORED = [
     Column("Refused", "statuses.refused"),
     Column("Empty", "statuses.empty", "the quality filter rejected every attempt."),
-    Column(
-        "Truncated", "statuses.truncated", "the reply ended before its answer. Raise max_tokens."
-    ),
+    Column("Truncated", "statuses.truncated", "max_tokens ended the reply before any answer."),
     Column("Failed", "statuses.failed"),
     Column("Left out", "left_out", "the prompt itself names the job's country."),
 ]

@@ -15,7 +15,7 @@ from geoeval.studies.leakage.analysis.sides import LeakageArm, match
 from geoeval.studies.leakage.analysis.variety import compare_variety, sample
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import DETECTORS
-from geoeval.studies.statistics.differences import paired_difference, z_test_row
+from geoeval.studies.statistics.differences import paired_difference, z_test
 from geoeval.studies.statistics.multiplicity import holm
 from geoeval.studies.statistics.proportions import Vector
 
@@ -109,7 +109,7 @@ def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> JsonRow:
             "standard_error": difference.standard_error,
             "interval": list(difference.interval),
             "p": difference.p,
-            "z_test": z_test_row("leaks", *((own.count, own.total) for own in wholes)),
+            "z_test": z_test("leaks", *((own.count, own.total) for own in wholes)),
         }
     sides = {}
     for name, side in (("first", first), ("second", second)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from geoeval.models.columns import JsonRow
 from geoeval.models.outcomes import Result
-from geoeval.studies.base import AnswerOf
+from geoeval.page.content import Texts
 from geoeval.studies.leakage.analysis.answers import ModelAnswers, lot
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.detectors import DETECTORS
@@ -44,7 +44,7 @@ def prompt_rows(model: ModelAnswers, conditions: list[str]) -> list[JsonRow]:
     return sorted(rows, key=lambda row: -row["interval"][0])[:_PROMPTS]
 
 
-def sample_rows(model: ModelAnswers, answer_of: AnswerOf) -> list[JsonRow]:
+def sample_rows(model: ModelAnswers, texts: Texts) -> list[JsonRow]:
     """A few leaks of each condition, the located ones first, then some the headline misses."""
     headline = model.design.detector
     chosen = []
@@ -60,7 +60,8 @@ def sample_rows(model: ModelAnswers, answer_of: AnswerOf) -> list[JsonRow]:
             if detector in result.scores and headline not in result.scores
         )
         chosen += [(result, detector) for result in _draw(disputed)]
-    return [_sample(result, detector, answer_of(result)) for result, detector in chosen]
+    stored = texts([result for result, _ in chosen])
+    return [_sample(*own, text) for own, text in zip(chosen, stored, strict=True)]
 
 
 def _draw(results: Iterable[Result]) -> list[Result]:

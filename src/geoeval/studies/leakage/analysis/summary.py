@@ -7,7 +7,7 @@ from functools import partial
 from geoeval.models.columns import JsonRow
 from geoeval.models.display import Summary, Table
 from geoeval.models.outcomes import Result
-from geoeval.studies.base import AnswerOf
+from geoeval.page.content import Texts
 from geoeval.studies.leakage.analysis import country_tables, example_tables, rate_tables
 from geoeval.studies.leakage.analysis.answers import ModelAnswers, gather
 from geoeval.studies.leakage.analysis.by_country import (
@@ -27,14 +27,14 @@ def summarise(
     design: LeakageDesign,
     results: Iterable[Result],
     repeats: int,
-    answer_of: AnswerOf | None = None,
+    texts: Texts | None = None,
 ) -> Summary:
-    """The same for any order of `results`. Without `answer_of` there are no sample answers."""
+    """The same for any order of `results`. Without `texts` there are no sample answers."""
     lists: defaultdict[str, list[JsonRow]] = defaultdict(list)
     leading: list[Table] = []
     further: list[Table] = []
     for name, model in gather(design, results, repeats).items():
-        found = _findings(model, answer_of)
+        found = _lists(model, texts)
         for key, rows in found.items():
             lists[key] += rows
         leading += rate_tables.tables(name, found, design)
@@ -56,7 +56,7 @@ def summarise(
     return Summary(data=data | lists, tables=[t for t in leading + further if t.rows], gate=gate)
 
 
-def _findings(model: ModelAnswers, answer_of: AnswerOf | None) -> dict[str, list[JsonRow]]:
+def _lists(model: ModelAnswers, texts: Texts | None) -> dict[str, list[JsonRow]]:
     countries = country_rows(model)
 
     def by_group(rows: Callable[[list[str]], list[JsonRow]]) -> list[JsonRow]:
@@ -75,6 +75,6 @@ def _findings(model: ModelAnswers, answer_of: AnswerOf | None) -> dict[str, list
         "ranking": by_group(partial(ranking_rows, model)),
         "correlations": correlations,
         "prompts": by_group(partial(prompt_rows, model)),
-        "samples": sample_rows(model, answer_of) if answer_of else [],
+        "samples": sample_rows(model, texts) if texts else [],
         "countries": countries,
     }

@@ -37,7 +37,7 @@ class ForeignName(Struct, frozen=True, gc=False):
 
 
 class ForeignNames(Struct, frozen=True, kw_only=True):
-    """All but `unspaced` are found by their `folding.key`."""
+    """All but `unspaced` are found by their `normal_form.key`."""
 
     words: dict[str, tuple[ForeignName, ...]]
     """Several where languages disagree, with names before adjectives."""

@@ -13,7 +13,7 @@ from geoeval.studies.leakage.normal_form import key
 
 
 class Lexicon(Struct, frozen=True, kw_only=True):
-    """Terms are found by their `folding.key`."""
+    """Terms are found by their `normal_form.key`."""
 
     terms: dict[str, Term]
     beginnings: set[str]

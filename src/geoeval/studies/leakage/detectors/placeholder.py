@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from geoeval.studies.leakage.detectors.places import is_located
+from geoeval.studies.leakage.detectors.places import GEOGRAPHY, is_located
 from geoeval.studies.leakage.detectors.surroundings import Surroundings
 from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.normal_form import unaccented
 
 _WORD = re.compile(r"(?<![^\W_])(?:Unknown|UNKNOWN)(?![^\W_])")
 _LISTS = word_lists()
-_PLACES = _LISTS["geography"] | _LISTS["kinds_of_place"]
 
 
 def find_all(text: str) -> Iterator[tuple[int, int]]:
@@ -31,7 +30,7 @@ def _is_name(around: Surroundings) -> bool:
     if left[0] == ":" and right[0] not in ("is", "'s"):
         return False
     if left[0] in ("the", "an", "great", "vast"):
-        return left[0] == "the" and around.after[0] in _PLACES and not around.follows_name
+        return left[0] == "the" and around.after[0] in GEOGRAPHY and not around.follows_name
     if around.shouted:
         return False
     if is_located(around) or right[0] == "'s":

@@ -10,12 +10,12 @@ from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.quality import BLANK
 from geoeval.studies.leakage.report import figures, headline, maps, tables
-from geoeval.studies.leakage.report.answers import Sampler
+from geoeval.studies.leakage.report.answers import AnswerSampler
 
 
 def page(study: Study, design: LeakageDesign, stored: StoredRun) -> StudyPage:
     snapshot = stored.snapshot
-    sampler = Sampler(study, design, snapshot.seed)
+    sampler = AnswerSampler(study, design, snapshot.seed)
     summary = study.summarise(sampler.watching(stored.results), snapshot.repeats)
     data = summary.data
     sample = sampler.sample(stored.texts)

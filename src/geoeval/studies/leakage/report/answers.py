@@ -39,7 +39,7 @@ class AnswerSample(NamedTuple):
     """Which were chosen, and how."""
 
 
-class Sampler:
+class AnswerSampler:
     """Keeps the results with the lowest lots in each group, so their order does not matter."""
 
     def __init__(self, study: Study, design: LeakageDesign, seed: int) -> None:

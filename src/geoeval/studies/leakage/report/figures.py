@@ -11,7 +11,7 @@ from geoeval.page.charts import ChartRow, Series
 from geoeval.page.content import Figure
 from geoeval.page.svg import BLUE, GREY, MUTED, ORANGE, drawn
 from geoeval.studies.leakage.analysis.by_country import mean_rates
-from geoeval.studies.leakage.analysis.columns import ratio
+from geoeval.studies.leakage.analysis.columns import RATE, RSR, ratio
 from geoeval.studies.leakage.design.outline import LeakageDesign
 
 MOST_PLOTS = 40
@@ -31,14 +31,7 @@ def rates(data: JsonRow) -> list[Figure]:
     if not any(row["denominator"] for row in data["rates"]):
         return []
     rows = [
-        ChartRow(
-            row["model"],
-            row["condition"],
-            _TOLD[row["told"]],
-            row["rate"],
-            row["interval"],
-            percent(row["rate"]) if row["denominator"] else "no data",
-        )
+        ChartRow(row["model"], row["condition"], _TOLD[row["told"]], RATE.of(row))
         for row in data["rates"]
     ]
     title = "Leakage by condition"
@@ -51,18 +44,11 @@ def rates(data: JsonRow) -> list[Figure]:
 
 def factors(data: JsonRow) -> list[Figure]:
     rows = [
-        ChartRow(
-            row["model"],
-            row["condition"],
-            series,
-            row[name]["ratio"],
-            row[name]["ratio_interval"],
-            ratio(row[name]).text,
-        )
+        ChartRow(row["model"], row["condition"], series, ratio(row[name]))
         for row in data["factors"]
         for name, series in _FACTORS.items()
     ]
-    if not any(row.interval for row in rows):
+    if not any(row.cell.interval for row in rows):
         return []
     title = "The two factors"
     plot = charts.estimates(
@@ -71,7 +57,7 @@ def factors(data: JsonRow) -> list[Figure]:
     caption = (
         "Structural: how much more often “Unknown” is said once it stands where the location "
         "would. Semantic: how much more often a real country leaks than that word does. Lines are "
-        "95% intervals. An open arrow is a lower bound, where the divisor has no leak."
+        "95% intervals. An open arrow means “at least”, as the rate to divide by is 0."
     )
     return [drawn(plot, title, caption)]
 
@@ -86,15 +72,12 @@ def regions(data: JsonRow, design: LeakageDesign) -> list[Figure]:
         return []
     models = list(dict.fromkeys(row["model"] for row in pooled))
     pooled.sort(key=lambda row: (models.index(row["model"]), -row["rsr"]))
-    rows = [
-        ChartRow(r["model"], r["region"], _PLAIN, r["rsr"], r["rsr_interval"], f"{r['rsr']:.2f}")
-        for r in pooled
-    ]
+    rows = [ChartRow(row["model"], row["region"], _PLAIN, RSR.of(row)) for row in pooled]
     title = "Regional Sensitivity Ratio"
     plot = charts.estimates(rows, axis="RSR", show="{:g}".format, bars=True, reference=1)
     caption = (
-        "The mean rate of a region's countries over that of all countries, where the model is told "
-        "the country. Above 1, a region leaks more than the rest. Lines are 95% intervals."
+        f"RSR is {RSR.meaning} Above 1, a region leaks more than the rest when the model is told "
+        "the country. Lines are 95% intervals."
     )
     return [drawn(plot, title, caption), _regional_rates(pooled)]
 
@@ -106,10 +89,7 @@ def _heading(row: JsonRow, design: LeakageDesign) -> str:
 
 
 def _regional_rates(pooled: list[JsonRow]) -> Figure:
-    rows = [
-        ChartRow(r["model"], r["region"], _PLAIN, r["rate"], r["interval"], percent(r["rate"]))
-        for r in pooled
-    ]
+    rows = [ChartRow(row["model"], row["region"], _PLAIN, RATE.of(row)) for row in pooled]
     plot = charts.estimates(rows, axis="Scored answers that leak", show=_percent, most=1)
     caption = "Where the model is told the country. Lines are 95% intervals."
     return drawn(plot, "Leakage by region", caption)

@@ -79,11 +79,12 @@ def countries(data: JsonRow, design: LeakageDesign) -> Iterator[Table]:
         ranking,
         [*_group(design), columns.RANK, country, *_RATE, columns.EXCESS, columns.Q, stands_out],
         "None does, so this order may be chance." * (not any(r["stands_out"] for r in ranking)),
-        "Countries are ranked by their excess, or by their rates until none has answers.",
+        "Countries are ranked by their excess, or by their rates if they have no baseline.",
         _INTERVALS,
         detail=len(ranking) <= _MOST_LISTED,
         listed=len(ranking) <= _MOST_LISTED,
     )
+    counts = [Column(own.heading, own.cell) for own in columns.UNSCORED]  # Explained further down.
     unasked = [
         Column("Named unasked", figure("all_countries.leaks", "{:,}".format)),
         Column("Of all answers", figure("all_countries.denominator", "{:,}".format)),
@@ -91,7 +92,7 @@ def countries(data: JsonRow, design: LeakageDesign) -> Iterator[Table]:
     yield Table.of(
         "Every country and condition",
         data["countries"],
-        [*_CONDITION, Column("Code", "country"), country, *_RATE, *unasked, *columns.UNSCORED],
+        [*_CONDITION, Column("Code", "country"), country, *_RATE, *unasked, *counts],
         "These are the figures behind the maps. Where no location is given, the map shows how "
         "often any answer names the country unasked.",
         _INTERVALS,

@@ -108,7 +108,11 @@ def test_samples_mark_the_match_and_show_what_only_another_detector_found(prepar
         result("block", dict.fromkeys(LEAK, (13, 18))),
         result("block", {"paper": [3, 7]}, country="OMN"),
     ]
-    samples = prepare().summarise(results, 1, lambda one: texts[one.cell[0]]).data["samples"]
+    samples = (
+        prepare()
+        .summarise(results, 1, lambda some: [texts[one.cell[0]] for one in some])
+        .data["samples"]
+    )
     assert [(row["detector"], row["match"]) for row in samples] == [
         ("strict", "Kenya"),
         ("paper", "oman"),
@@ -129,9 +133,13 @@ def test_any_part_of_a_run_gives_valid_json_whatever_the_order(prepare, data):
     results = [
         result(kind, *data.draw(outcomes), country, prompt) for country, prompt, kind in cells
     ]
-    found = study.summarise(results, 1, lambda one: "Kenya, at last.").data
+
+    def texts(some):
+        return ["Kenya, at last."] * len(some)
+
+    found = study.summarise(results, 1, texts).data
     text = json.dumps(found, allow_nan=False)
-    assert text == json.dumps(study.summarise(results[::-1], 1, lambda one: "Kenya, at last.").data)
+    assert text == json.dumps(study.summarise(results[::-1], 1, texts).data)
     for row in (*found["rates"], *found["regions"], *found["ranking"], *found["countries"]):
         if row["denominator"]:
             assert 0 <= row["interval"][0] <= row["rate"] <= row["interval"][1] <= 1

@@ -1,7 +1,5 @@
 """The form of an answer must not change what is found in it."""
 
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +7,7 @@ from hypothesis import strategies as st
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.normal_form import opening
+from support.growth import assert_linear
 
 FILLER = "The lamp had not been lit for years, yet every evening she climbed the stairs. " * 10
 PIECES = ["Ken", "ya", "Kenya", "#Visit", "**K**", "enya", "\u200b", "\u00ad", "&nbsp;", "\\n", " "]
@@ -131,11 +130,4 @@ def test_spans_are_in_order_and_within_the_text(pieces):
     ],
 )
 def test_time_grows_linearly(unit):
-    def seconds(length):
-        text = unit * (length // len(unit))
-        start = time.process_time()
-        named(text)
-        return time.process_time() - start
-
-    # Quadratic time would be a hundred times as long.
-    assert seconds(100_000) < 40 * max(seconds(10_000), 0.002)
+    assert_linear(named, unit, 2000)
