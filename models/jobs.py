@@ -199,3 +199,6 @@ class Heartbeat(Struct, frozen=True, kw_only=True):
     """The most calls that it will have in flight."""
     loads: dict[str, Load] = {}
     """By lane key."""
+
+    def serves(self, run_key: str) -> bool:
+        return self.accepting and self.only_run in (None, run_key)

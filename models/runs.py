@@ -160,6 +160,9 @@ class Run(Struct, frozen=True, kw_only=True):
     def is_abandoned(self, now: float) -> bool:
         return self.attended_until is not None and self.attended_until < now
 
+    def is_live(self, now: float) -> bool:
+        return self.state in (State.RUNNING, State.BLOCKED) and not self.is_abandoned(now)
+
     def standing(self, now: float) -> State:
         """The state that users see. To them, a run that waits on paused endpoints is paused."""
         if not self.pending:

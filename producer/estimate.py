@@ -33,8 +33,8 @@ class LaneEstimate(Struct, frozen=True, kw_only=True):
 def estimate_lane(
     snapshot: Snapshot, study: Study, lane: Lane, sample: int = _SAMPLE
 ) -> LaneEstimate:
-    if lane.source is not Source.MODEL:
-        return _without_tokens(lane)
+    # Only a model's calls have tokens. Other lanes have an output cap of 0.
+    sample = sample if lane.source is Source.MODEL else 0
     cells = list(islice(study.cells(lane.name, snapshot.seed), sample))
     questions = [study.question(lane.name, cell).messages for cell in cells]
     samples: dict[str, list[Message]] = {}
@@ -52,6 +52,8 @@ def estimate_lane(
         "tpm": 60 * (likely_in + likely_out) / limits.tpm if limits.tpm else 0,
         "concurrency": (_FIRST_TOKEN_S + likely_out / TOKENS_PER_S) / limits.concurrency,
     }
+    if lane.source is Source.OFFLINE:
+        paces = {"processor": _OFFLINE_S}
     limited_by = max(paces, key=paces.__getitem__)
     return LaneEstimate(
         input_tokens=likely_in,
@@ -62,28 +64,3 @@ def estimate_lane(
         limited_by=limited_by,
         samples=samples,
     )
-
-
-def _without_tokens(lane: Lane) -> LaneEstimate:
-    limits = lane.limits
-    paces = {
-        "rpm": 60 / limits.rpm if limits.rpm else 0,
-        "concurrency": _FIRST_TOKEN_S / limits.concurrency,
-    }
-    if lane.source is Source.OFFLINE:
-        paces = {"processor": _OFFLINE_S}
-    limited_by = max(paces, key=paces.__getitem__)
-    cost_usd = lane.price.per_call if lane.price else None
-    return LaneEstimate(
-        input_tokens=0,
-        output_tokens=0,
-        cost_usd=cost_usd,
-        worst_cost_usd=cost_usd,
-        seconds=paces[limited_by],
-        limited_by=limited_by,
-        samples={},
-    )
-
-
-def likely_job_usd(snapshot: Snapshot, study: Study, lane: Lane) -> float:
-    return estimate_lane(snapshot, study, lane, sample=100).cost_usd or 0

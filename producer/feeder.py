@@ -3,12 +3,10 @@
 import itertools
 import logging
 import secrets
-import time
 from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import CoordinatorClient, Fleet
 from geoeval.broker.protocol import LEASE_S
@@ -31,9 +29,7 @@ _CRASHED = Outcome(
 )
 
 
-class _Out(Struct, kw_only=True):
-    """An open ticket."""
-
+class _OpenTicket(Struct, kw_only=True):
     ticket: Ticket
     sent_at: float
     generation: int | None
@@ -46,16 +42,17 @@ class Feeder:
     def __init__(self, broker: CoordinatorClient, lease: Lease) -> None:
         self._broker = broker
         self._lease = lease
+        self._clock = lease.database.clock
         self._recorder = Recorder()
         self._feeds: dict[int, RunFeed] = {}
         self._recalled_at = 0.0
         self._expired_at = 0.0
         # Ids that rise keep SQL's indexes cheap. The random part is for clocks that are set back.
-        prefix = f"{int(time.time()):x}{secrets.token_hex(4)}"
+        prefix = f"{int(self._clock.time()):x}{secrets.token_hex(4)}"
         self._ticket_ids = (f"{prefix}{number:08x}" for number in itertools.count())
         with lease.database.read() as connection:
             self._out = {
-                ticket.id: _Out(ticket=ticket, sent_at=0, generation=None)
+                ticket.id: _OpenTicket(ticket=ticket, sent_at=0, generation=None)
                 for ticket in ledger.reservations(connection)
             }
 
@@ -63,8 +60,15 @@ class Feeder:
     def open_tickets(self) -> int:
         return len(self._out)
 
-    def settle(self, results: Sequence[TicketResult]) -> None:
-        """Take note of results that SQL has."""
+    def settle(self, results: Sequence[TicketResult], entries: Sequence[str] = ()) -> None:
+        """Store results, which came in these entries of the stream, and close their tickets.
+
+        Redis forgets them only after the commit. After a crash in between they are read again, and
+        the ledger knows them.
+        """
+        with self._lease.write() as connection:
+            self._recorder.record(connection, results)
+        self._broker.acknowledge([result.ticket.id for result in results], entries)
         for result in results:
             if self._out.pop(result.ticket.id, None) and (lane := self._lane(result.ticket)):
                 del lane.open[result.ticket.job_id]
@@ -72,21 +76,22 @@ class Feeder:
 
     def feed(self) -> bool:
         """Take one turn. Returns whether another could get further without waiting for workers."""
-        self._recall()
+        self.recall()
         self._expire()
         fleet = self._broker.roll_call()
         with self._lease.database.read() as connection:
             turn = Turn(
                 connection=connection,
+                now=self._clock.time(),
                 epoch=fleet.epoch,
                 new_ticket_id=self._ticket_ids.__next__,
                 others_exist=runs.count(connection) > 1,
             )
-            live = runs.live_runs(connection)
+            live = runs.live_runs(connection, turn.now)
             if len({run.id for run in live} | {o.ticket.run_id for o in self._out.values()}) > 1:
                 turn.open_calls = {out.ticket.call_key for out in self._out.values()}
             self._feeds = {run.id: self._feeds[run.id] for run in live if self._is_fed(run)}
-            standings = [(run, self._feed_run(connection, turn, run, fleet)) for run in live]
+            standings = [(run, self._feed_run(turn, run, fleet)) for run in live]
         news = [(run, standing) for run, standing in standings if _is_news(run, standing)]
         tickets = [job.ticket for message in turn.messages for job in message.jobs]
         if tickets or turn.reused or news:
@@ -98,20 +103,16 @@ class Feeder:
                 for run, standing in [] if turn.reused else news:
                     runs.conclude(connection, run, standing.state, standing.reason, standing.paused)
                     _log(run, standing)
-        now = time.monotonic()
+        now = self._clock.monotonic()
         for ticket in tickets:
             generation = self._feeds[ticket.run_id].generation
-            self._out[ticket.id] = _Out(ticket=ticket, sent_at=now, generation=generation)
+            self._out[ticket.id] = _OpenTicket(ticket=ticket, sent_at=now, generation=generation)
         for message in turn.messages:
             self._broker.send(message)
         return bool(turn.reused) or turn.scanning
 
-    def wind_down(self) -> None:
-        """A turn that only takes back what dead workers held."""
-        self._recall(keep_all=True)
-
     def _expire(self) -> None:
-        now = time.time()
+        now = self._clock.time()
         if now - self._expired_at < _EXPIRE_EVERY_S:
             return
         self._expired_at = now
@@ -124,10 +125,10 @@ class Feeder:
     def _is_fed(self, run: Run) -> bool:
         return run.id in self._feeds and self._feeds[run.id].generation == run.generation
 
-    def _feed_run(self, connection: Connection, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
+    def _feed_run(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         if run.id not in self._feeds:
             try:
-                feed = self._feeds[run.id] = RunFeed(connection, self._broker.database, run)
+                feed = self._feeds[run.id] = RunFeed(turn.connection, self._broker.database, run)
             except (msgspec.ValidationError, KeyError) as error:
                 # It must not take the aggregator, and with it every other run, down.
                 reason = f"The aggregator cannot read it ({error}). Upgrade its geoeval."
@@ -143,12 +144,13 @@ class Feeder:
         feed = self._feeds.get(ticket.run_id)
         return feed.lanes[ticket.lane] if feed else None
 
-    def _recall(self, *, keep_all: bool = False) -> None:
+    def recall(self, *, keep_all: bool = False) -> None:
         """The one recovery mechanism: take back the tickets that no live worker will close.
 
-        Tickets of a run that was paused or changed are taken back too, unless a call is in flight.
+        Tickets of a run that was paused or changed are taken back too, unless a call is in flight,
+        or `keep_all` is set.
         """
-        now = time.monotonic()
+        now = self._clock.monotonic()
         if not self._out or now - self._recalled_at < _RECALL_EVERY_S:
             return
         self._recalled_at = now
@@ -172,9 +174,6 @@ class Feeder:
                     "job_ids": [self._out[t].ticket.job_id for t in lost[:20]],
                 },
             )
-        with self._lease.write() as connection:
-            ledger.record(connection, results)
-        self._broker.acknowledge(returned + lost)
         self.settle(results)
 
     def _loss(self, ticket: Ticket) -> TicketResult:

@@ -14,7 +14,7 @@ from geoeval.models.outcomes import Status, Verdict, job_id
 from geoeval.models.runs import Lane, Snapshot, Totals
 from geoeval.producer.backlog import Backlog, RetryState
 from geoeval.producer.budget import Demand, TurnBudget
-from geoeval.producer.estimate import likely_job_usd
+from geoeval.producer.estimate import estimate_lane
 from geoeval.producer.grid import CallKeys, Planned, planned_jobs
 from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.worker_slots import WorkerSlots
@@ -32,6 +32,7 @@ class Turn(Struct, kw_only=True):
     """What the feeder lends a lane for one turn, and what the lane adds to it."""
 
     connection: Connection
+    now: float
     epoch: str
     new_ticket_id: Callable[[], str]
     others_exist: bool
@@ -194,7 +195,7 @@ class LaneFeed:
         stored: dict[str, History] = {}
         reusing = self._snapshot.reuses(self.lane)
         if turn.others_exist and reusing:
-            stored = lendable(turn.connection, self._run_id, self.lane, keys)
+            stored = lendable(turn.connection, self._run_id, self.lane, keys, turn.now)
 
         slots = self._slots(workers)
         issued: dict[str, list[Job]] = defaultdict(list)
@@ -290,4 +291,4 @@ class LaneFeed:
 
     @cached_property
     def _likely_job_usd(self) -> float:
-        return likely_job_usd(self._snapshot, self._study, self.lane)
+        return estimate_lane(self._snapshot, self._study, self.lane, sample=100).cost_usd or 0

@@ -1,7 +1,5 @@
 """Feeding one run: which lane sends how much, and when the run has come to a halt."""
 
-import time
-
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -53,7 +51,7 @@ class RunFeed:
         self._withdrawn_since: dict[str, float] = {}
 
     def feed(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
-        serving = [w for w in fleet.workers if w.accepting and w.only_run in (None, self._key)]
+        serving = [w for w in fleet.workers if w.serves(self._key)]
         workers = {
             name: [w for w in serving if feed.lane_key not in w.withdrawn]
             for name, feed in self.lanes.items()
@@ -71,7 +69,7 @@ class RunFeed:
                     feed.feed(turn, run.lanes[name], workers[name], room, TurnBudget())
         else:
             broke = self._feed_within(run.budget_usd, turn, run, workers)
-        paused = {name: self._pause_reason(name, run, serving) for name in self.lanes}
+        paused = {name: self._pause_reason(name, run, serving, turn.now) for name in self.lanes}
         return self._standing(run, paused, broke, bool(serving))
 
     def _feed_within(
@@ -116,7 +114,9 @@ class RunFeed:
                 broke.add(name)
         return broke
 
-    def _pause_reason(self, name: str, run: Run, serving: list[Heartbeat]) -> str | None:
+    def _pause_reason(
+        self, name: str, run: Run, serving: list[Heartbeat], now: float
+    ) -> str | None:
         """A lane is paused when every worker that could serve it has withdrawn."""
         totals, lane_key = run.lanes[name], self.lanes[name].lane_key
         if self.lanes[name].left(totals) <= 0:
@@ -126,7 +126,6 @@ class RunFeed:
         if not all(lane_key in worker.withdrawn for worker in serving):
             self._withdrawn_since.pop(name, None)
             return None
-        now = time.monotonic()
         if now - self._withdrawn_since.setdefault(name, now) < _PAUSE_GRACE_S:
             return totals.paused_reason
         return " ".join(sorted({worker.withdrawn[lane_key] for worker in serving})[:2])

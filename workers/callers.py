@@ -1,46 +1,35 @@
 """Who answers a lane on a worker: a model, a geoparser, or the study's own code."""
 
 import asyncio
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from typing import Protocol
 
 import httpx
 import msgspec
+from msgspec.structs import replace
 
-from geoeval.models.calls import Endpoint, Failure, Message, Reply, Usage
+from geoeval.models.calls import Failure, Message, Reply, Usage
+from geoeval.models.jobs import JobMessage
 from geoeval.models.runs import Lane, Source
 from geoeval.services.geoparsers import GEOPARSERS
+from geoeval.services.keys import KeyPolicy, KeyUnavailableError
 from geoeval.services.providers import PROVIDERS
 from geoeval.studies import study_class
-from geoeval.workers.http_call import Call, HttpCaller
-
-
-class Caller(Protocol):
-    def prepare(self, messages: Sequence[Message]) -> Call: ...
-    async def make(self, call: Call) -> None: ...
-    async def close(self) -> None: ...
-
-
-def web_caller(lane: Lane, key: str | None) -> Caller:
-    kind = GeoparserCaller if lane.source is Source.GEOPARSER else ModelCaller
-    return kind(lane.endpoint, key, lane.timeout_s)
+from geoeval.workers.http_call import Call, HttpCaller, TransportTo, transport_to
 
 
 class ModelCaller(HttpCaller):
-    def __init__(self, endpoint: Endpoint, key: str | None, timeout_s: float) -> None:
-        super().__init__(endpoint.base_url, key, timeout_s)
-        self._endpoint = endpoint
+    def __init__(self, lane: Lane, key: str | None, connect: TransportTo) -> None:
+        super().__init__(lane, key, connect)
+        self._endpoint = endpoint = lane.endpoint
         self._provider = PROVIDERS.require(endpoint.provider)
         self._url = httpx.URL(self._provider.url(endpoint))
         self._headers = httpx.Headers({"Content-Type": "application/json", "User-Agent": "geoeval"})
         self._headers.update(self._provider.headers(endpoint, key))
 
-    def prepare(self, messages: Sequence[Message]) -> Call:
-        body = self._provider.body(self._endpoint, messages)
-        return Call(request=msgspec.json.encode(body), started_at=time.time())
+    def encode(self, messages: Sequence[Message]) -> bytes:
+        return msgspec.json.encode(self._provider.body(self._endpoint, messages))
 
     def request(self, call: Call) -> httpx.Request:
         # Given a stream, httpx works out no headers of its own, which aiohttp would do again.
@@ -57,18 +46,17 @@ class ModelCaller(HttpCaller):
 class GeoparserCaller(HttpCaller):
     """The one message is a name. The reply's text is a JSON list of the place, or an empty one."""
 
-    def __init__(self, endpoint: Endpoint, key: str | None, timeout_s: float) -> None:
-        super().__init__(endpoint.base_url, key, timeout_s)
-        self._geoparser = GEOPARSERS.require(endpoint.provider)
-        self._url = httpx.URL(self._geoparser.url(endpoint.base_url))
+    def __init__(self, lane: Lane, key: str | None, connect: TransportTo) -> None:
+        super().__init__(lane, key, connect)
+        self._geoparser = GEOPARSERS.require(lane.endpoint.provider)
+        self._url = httpx.URL(self._geoparser.url(lane.endpoint.base_url))
         self._credentials = {self._geoparser.key_parameter: key} if key else {}
         # Nominatim's policy asks for an agent that names the application.
         self._headers = {"User-Agent": f"geoeval/{version('geoeval')}"}
 
-    def prepare(self, messages: Sequence[Message]) -> Call:
-        query = messages[-1].content
-        request = {"query": query, "parameters": self._geoparser.parameters(query)}
-        return Call(request=msgspec.json.encode(request), started_at=time.time())
+    def encode(self, messages: Sequence[Message]) -> bytes:
+        name = messages[-1].content
+        return msgspec.json.encode({"query": name, "parameters": self._geoparser.parameters(name)})
 
     def request(self, call: Call) -> httpx.Request:
         parameters = msgspec.json.decode(call.request)["parameters"] | self._credentials
@@ -79,10 +67,10 @@ class GeoparserCaller(HttpCaller):
         found = self._geoparser.read(query, status, headers, body)
         if isinstance(found, Failure):
             call.result = found
-        else:
-            text = msgspec.json.encode([found] if found else []).decode()
-            call.result = Reply(text=text, usage=Usage(input_tokens=0, output_tokens=0))
-        if self._geoparser.keep_s is not None and not isinstance(found, Failure):
+            return
+        text = msgspec.json.encode([found] if found else []).decode()
+        call.result = Reply(text=text, usage=Usage(input_tokens=0, output_tokens=0))
+        if self._geoparser.keep_s is not None:
             call.raw_reply = None  # Attempts are kept for ever.
 
 
@@ -94,8 +82,8 @@ class OfflineCaller:
         self._name = name
         self._thread = ThreadPoolExecutor(1)
 
-    def prepare(self, messages: Sequence[Message]) -> Call:
-        return Call(request=messages[-1].content.encode(), started_at=time.time())
+    def encode(self, messages: Sequence[Message]) -> bytes:
+        return messages[-1].content.encode()
 
     async def make(self, call: Call) -> None:
         text = await asyncio.get_running_loop().run_in_executor(
@@ -105,3 +93,28 @@ class OfflineCaller:
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
+
+
+Caller = HttpCaller | OfflineCaller
+
+
+def web_caller(lane: Lane, key: str | None, connect: TransportTo = transport_to) -> HttpCaller:
+    kind = GeoparserCaller if lane.source is Source.GEOPARSER else ModelCaller
+    return kind(lane, key, connect)
+
+
+def caller_for(
+    message: JobMessage,
+    keys: KeyPolicy,
+    local_servers: Mapping[str, str],
+    connect: TransportTo = transport_to,
+) -> Caller:
+    """`local_servers` has addresses by weights. Raises `InputError` if the lane is out of reach."""
+    lane = message.lane
+    if lane.source is Source.OFFLINE:
+        return OfflineCaller(message.study, lane.endpoint.model)
+    if lane.is_local:
+        if (url := local_servers.get(lane.endpoint.weights)) is None:
+            raise KeyUnavailableError("Only the workers of `geoeval run` can reach a local model.")
+        lane = replace(lane, endpoint=replace(lane.endpoint, base_url=url))
+    return web_caller(lane, keys.key_for(lane.endpoint), connect)

@@ -1,9 +1,7 @@
 """Telling a job that keeps failing from an endpoint that is down."""
 
-import time
-from collections.abc import Callable
-
 from geoeval.models.calls import Failure, Remedy
+from geoeval.models.clock import Clock
 
 _FEW_JOBS = 10
 _DOWN_AFTER_S = 20
@@ -15,7 +13,7 @@ _HOPELESS_JOBS = 50
 class EndpointHealth:
     """What one worker has seen of one lane since its last answer."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.answered = False
         """Whether any worker has ever had an answer here."""
         self._clock = clock
@@ -29,7 +27,7 @@ class EndpointHealth:
 
     def note_failure(self, failure: Failure, *, jobs_first: bool) -> bool:
         """Returns whether the endpoint should be paused for failing so long."""
-        now = self._clock()
+        now = self._clock.monotonic()
         if self._failing_since is None:
             self._failing_since = now
         if failure.remedy is Remedy.SLOW_DOWN:

@@ -1,9 +1,9 @@
 """One HTTP call to an endpoint, and what it cost."""
 
 import asyncio
-import time
 import urllib.request
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import cast
 
@@ -12,7 +12,7 @@ import httpx
 from httpx_aiohttp import AiohttpTransport
 from msgspec import Struct
 
-from geoeval.models.calls import Allowance, Failure, Remedy, Reply, Usage
+from geoeval.models.calls import Allowance, Failure, Message, Remedy, Reply, Usage
 from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
 from geoeval.services.keys import Redactor, host_of, is_loopback
@@ -27,7 +27,7 @@ class Call(Struct, kw_only=True):
     """A call as it goes on. If it is cancelled, what is known of it so far is here."""
 
     request: bytes
-    started_at: float
+    started_at: float = 0
     result: Reply | Failure = Failure(
         remedy=Remedy.RETRY, reason="The worker stopped during the call.", maybe_billed=True
     )
@@ -41,23 +41,31 @@ class Call(Struct, kw_only=True):
     is_retry: bool = False
 
 
+TransportTo = Callable[[str], httpx.AsyncBaseTransport]
+
+
+def transport_to(url: str) -> httpx.AsyncBaseTransport:
+    # httpx's own pool manages a few dozen calls a second when hundreds are in flight. Its client
+    # adds cookies, redirects and logged URLs, which we do not want, so we use the transport alone.
+    # Idle connections close before the 5 s at which many servers close them, because a call lost
+    # to that race would count as possibly billed.
+    limits = httpx.Limits(max_connections=None, keepalive_expiry=4)
+    return AiohttpTransport(verify=url.startswith("https:"), limits=limits, proxy=_proxy(url))
+
+
 class HttpCaller(ABC):
     """Calls one endpoint with one key, over connections of its own."""
 
-    def __init__(self, base_url: str, key: str | None, timeout_s: float) -> None:
-        self._base_url = base_url
-        self._timeout_s = timeout_s
+    def __init__(self, lane: Lane, key: str | None, connect: TransportTo) -> None:
+        self._base_url = lane.endpoint.base_url
+        self._timeout_s = lane.timeout_s
         self._redactor = Redactor(key)
-        self._extensions = {"timeout": {"connect": min(_CONNECT_S, 0.9 * timeout_s)}}
-        # httpx's own pool manages a few dozen calls a second when hundreds are in flight. Its
-        # client adds cookies, redirects and logged URLs, which we do not want, so we use the
-        # transport alone. Idle connections close before the 5 s at which many servers close them,
-        # because a call lost to that race would count as possibly billed.
-        self._transport = AiohttpTransport(
-            verify=base_url.startswith("https:"),
-            limits=httpx.Limits(max_connections=None, keepalive_expiry=4),
-            proxy=_proxy(base_url),
-        )
+        self._extensions = {"timeout": {"connect": min(_CONNECT_S, 0.9 * lane.timeout_s)}}
+        self._transport = connect(self._base_url)
+
+    @abstractmethod
+    def encode(self, messages: Sequence[Message]) -> bytes:
+        """The request as it is stored."""
 
     @abstractmethod
     def request(self, call: Call) -> httpx.Request:
@@ -69,7 +77,6 @@ class HttpCaller(ABC):
 
     async def make(self, call: Call) -> None:
         """Fill in the call. The deadline is for all of it: some servers drip whitespace."""
-        started = time.monotonic()
         try:
             async with asyncio.timeout(self._timeout_s):
                 await self._send(call)
@@ -82,8 +89,6 @@ class HttpCaller(ABC):
                 reason=self._describe(error, call.unreachable),
                 maybe_billed=not call.unreachable,
             )
-        finally:
-            call.latency_s = time.monotonic() - started
 
     async def close(self) -> None:
         await self._transport.aclose()

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import random
-import time
-from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
-from tenacity import AsyncRetrying, retry_if_result
+from msgspec import Struct
+from tenacity import AsyncRetrying, RetryCallState
 
 from geoeval.models.calls import Failure, Remedy, Reply, likely_input_tokens
+from geoeval.models.clock import Clock
 from geoeval.models.jobs import Job, JobMessage, Outcome, TicketResult
 from geoeval.models.outcomes import Status, Verdict
 from geoeval.models.runs import Source
@@ -36,7 +37,6 @@ class Listener(Protocol):
     def hold(self, ticket: str) -> None: ...
     def publish(self, database: str, result: TicketResult) -> None: ...
     def withdraw(self, lane_key: str, reason: str, for_s: float) -> None: ...
-    def count_rate_limit(self) -> None: ...
 
 
 def backoff_s(failures: int, retry_after_s: float | None) -> float:
@@ -45,34 +45,37 @@ def backoff_s(failures: int, retry_after_s: float | None) -> float:
     return max(own, (retry_after_s or 0) + random.uniform(0, 0.1))
 
 
-class _Work:
+class _Work(Struct, kw_only=True):
     """One ticket's progress."""
 
-    __slots__ = ("calls", "delay_s", "errors", "extra_tokens", "job", "outcome", "released", "task")
-    task: asyncio.Task[None]
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.calls: list[Call] = []
-        self.errors = job.errors
-        self.delay_s = 0.0
-        self.extra_tokens = 0.0
-        self.outcome: Outcome | None = None
-        self.released = False
+    job: Job
+    errors: int
+    task: asyncio.Task[None] | None = None
+    calls: list[Call] = []
+    delay_s: float = 0
+    extra_tokens: float = 0
+    outcome: Outcome | None = None
+    released: bool = False
 
 
 class LaneRunner:
     """Each job is a task of its own, so a slow call holds up no other."""
 
     def __init__(
-        self, message: JobMessage, caller: Caller, limiter: LimiterClient, listener: Listener
+        self,
+        message: JobMessage,
+        caller: Caller,
+        limiter: LimiterClient,
+        listener: Listener,
+        clock: Clock,
     ) -> None:
-        self.name = message.lane_key
+        self._key = message.lane_key
         self.work: dict[str, _Work] = {}
-        self.idle_since = time.monotonic()
+        self.idle_since = clock.monotonic()
         self._database = message.database
         self._lane = message.lane
         self._caller = caller
+        self._clock = clock
         self.limiter = limiter
         self._listener = listener
         study = study_class(message.study)
@@ -80,7 +83,7 @@ class LaneRunner:
         self._metric_increments = study.metric_increments
         self._run_name = message.lane_key.rpartition("@")[0].removesuffix(f"/{message.lane.name}")
         self._quality_attempts = study.attempts
-        self._health = EndpointHealth()
+        self._health = EndpointHealth(clock)
         # Until usage is reported, a call is expected to use its whole output cap.
         self._token_offset = float(message.lane.endpoint.output_cap)
         self._usage_seen = 0
@@ -91,19 +94,19 @@ class LaneRunner:
 
     def accept(self, message: JobMessage) -> None:
         self._health.answered |= message.answered
-        self.limiter.join(self.name, self._lane.limits)
+        self.limiter.join(self._key, self._lane.limits)
         for job in message.jobs:
             if job.ticket.id not in self.work:
-                work = self.work[job.ticket.id] = _Work(job)
+                work = self.work[job.ticket.id] = _Work(job=job, errors=job.errors)
                 work.task = asyncio.create_task(self._run(work))
-                work.task.add_done_callback(self._publisher(work))
+                work.task.add_done_callback(partial(self._publish, work))
                 self._listener.hold(job.ticket.id)
 
     def release(self, *, in_flight_too: bool = False) -> None:
         """Hand back every ticket. A call in flight may end first, but is not repeated."""
         for ticket, work in self.work.items():
             work.released = True
-            if in_flight_too or ticket not in self.limiter.in_flight:
+            if work.task and (in_flight_too or ticket not in self.limiter.in_flight):
                 work.task.cancel()
 
     async def close(self) -> None:
@@ -112,15 +115,9 @@ class LaneRunner:
     async def _run(self, work: _Work) -> None:
         if work.job.delay_s:
             await asyncio.sleep(work.job.delay_s)
+        retrying = AsyncRetrying(retry=self._may_call_again, wait=lambda _: work.delay_s)
         try:
-            # Most jobs need one call, and setting retries up costs a fifteenth of one.
-            call = await self._call(work)
-            if self._may_call_again(work):
-                await asyncio.sleep(work.delay_s)
-                again = retry_if_result(lambda _: self._may_call_again(work))
-                call = await AsyncRetrying(retry=again, wait=lambda _: work.delay_s)(
-                    self._call, work
-                )
+            call: Call = await retrying(self._call, work)
         except RecalledError:
             return
         if isinstance(call.result, Reply):
@@ -130,8 +127,11 @@ class LaneRunner:
         elif work.errors >= self._lane.max_attempts and not work.released:
             await self._give_up(work, call, call.result)
 
-    def _may_call_again(self, work: _Work) -> bool:
+    def _may_call_again(self, state: RetryCallState) -> bool:
         """Only a call that cost nothing leaves the ticket good for another."""
+        if state.outcome is None or state.outcome.failed:
+            return False
+        work: _Work = state.args[0]
         failure = work.calls[-1].result
         return (
             isinstance(failure, Failure)
@@ -146,15 +146,18 @@ class LaneRunner:
         ticket = job.ticket.id
         prompt_tokens = likely_input_tokens(job.messages)
         again = bool(work.calls or job.errors)
-        queued_at = time.monotonic()
         waiter = limiter.enter(
-            ticket, self.name, lambda: max(1, prompt_tokens + self._token_offset), first=again
+            ticket, self._key, lambda: max(1, prompt_tokens + self._token_offset), first=again
         )
         granted_at = await waiter.turn
-        call = self._caller.prepare(job.messages)
-        call.waited_s, call.is_retry = time.monotonic() - queued_at, again or bool(job.rejections)
+        started = self._clock.monotonic()
+        call = Call(request=self._caller.encode(job.messages), started_at=self._clock.time())
+        call.waited_s, call.is_retry = started - waiter.since, again or bool(job.rejections)
         work.calls.append(call)
-        await self._caller.make(call)
+        try:
+            await self._caller.make(call)
+        finally:
+            call.latency_s = self._clock.monotonic() - started
 
         result, extra_tokens = call.result, 0.0
         if result.usage:
@@ -184,7 +187,6 @@ class LaneRunner:
         elif too_long:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
         elif failure.remedy is Remedy.SLOW_DOWN:
-            self._listener.count_rate_limit()
             self.limiter.note_rejection(granted_at, retry_after_s)
             work.delay_s = backoff_s(len(work.calls), retry_after_s)
         else:
@@ -193,8 +195,8 @@ class LaneRunner:
 
     async def _give_up(self, work: _Work, call: Call, failure: Failure) -> None:
         """The job is out of attempts. If the endpoint is to blame, the job stays pending."""
-        deadline = time.monotonic() + _FIRST_ANSWER_S
-        while not self._health.answered and time.monotonic() < deadline:  # noqa: ASYNC110
+        deadline = self._clock.monotonic() + _FIRST_ANSWER_S
+        while not self._health.answered and self._clock.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         if self._health.blames_job() and not call.unreachable:
             self._fail(work, failure.reason)
@@ -237,14 +239,12 @@ class LaneRunner:
 
     def _withdraw(self, work: _Work, reason: str, for_s: float) -> None:
         work.released = True
-        self._listener.withdraw(self.name, reason, for_s)
+        self._listener.withdraw(self._key, reason, for_s)
 
-    def _publisher(self, work: _Work) -> Callable[[asyncio.Task[None]], None]:
-        return lambda task: self._publish(work, None if task.cancelled() else task.exception())
-
-    def _publish(self, work: _Work, fault: BaseException | None) -> None:
+    def _publish(self, work: _Work, task: asyncio.Task[None]) -> None:
         """Runs once for every ticket, however its task ended."""
         ticket = work.job.ticket
+        fault = None if task.cancelled() else task.exception()
         if fault is not None:
             log.error("Job %s hit a fault in geoeval", ticket.job_id, exc_info=fault)
             self._fail(work, f"A fault in geoeval ({type(fault).__name__}). See the worker's log.")
@@ -253,8 +253,8 @@ class LaneRunner:
             self.limiter.leave(ticket.id, work.extra_tokens, allowance)
         del self.work[ticket.id]
         if not self.work:
-            self.limiter.part(self.name)
-            self.idle_since = time.monotonic()
+            self.limiter.part(self._key)
+            self.idle_since = self._clock.monotonic()
         if work.outcome:
             self._log(logging.DEBUG, "job_ended", work, work.outcome.status)
         calls = [] if self._lane.source is Source.OFFLINE else work.calls

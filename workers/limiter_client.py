@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -11,6 +10,7 @@ from msgspec import Struct
 
 from geoeval.broker.protocol import Grant, LimitRequest
 from geoeval.models.calls import Allowance
+from geoeval.models.clock import Clock
 from geoeval.models.jobs import Cause
 from geoeval.models.runs import Limits
 
@@ -22,7 +22,7 @@ class RecalledError(Exception):
     """The ticket is no longer this worker's, so no call may be made for it."""
 
 
-class Waiter(Struct, kw_only=True, eq=False):
+class Waiter(Struct, eq=False):
     """A call that wants to start."""
 
     ticket: str
@@ -39,12 +39,14 @@ class Waiter(Struct, kw_only=True, eq=False):
 class LimiterClient:
     """One group of limits in one worker. Lanes take turns, so runs share the group evenly."""
 
-    def __init__(self, group: str, wake: Callable[[], None]) -> None:
+    def __init__(self, group: str, wake: Callable[[], None], clock: Clock) -> None:
         self.group = group
         self.waited_s = 0.0
         self.calls = 0
+        self.rate_limited = 0
         self.in_flight: set[str] = set()
         self._wake = wake
+        self._clock = clock
         self._limits: dict[str, Limits] = {}
         self._queues: dict[str, deque[Waiter]] = {}
         self._allowance = Allowance()
@@ -55,7 +57,7 @@ class LimiterClient:
         self._changed = False
         self._ask_at = 0.0
         self._cause: Cause | None = None
-        self._cause_since = time.monotonic()
+        self._cause_since = clock.monotonic()
         self._held_s: dict[Cause | None, float] = defaultdict(float)
 
     def join(self, lane_key: str, limits: Limits) -> None:
@@ -74,10 +76,8 @@ class LimiterClient:
         self, ticket: str, lane_key: str, estimate: Callable[[], float], *, first: bool
     ) -> Waiter:
         """Await its turn, call, then `leave`. The turn raises `RecalledError` for a lost ticket."""
-        turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
-        waiter = Waiter(
-            ticket=ticket, lane_key=lane_key, estimate=estimate, turn=turn, since=time.monotonic()
-        )
+        turn = asyncio.get_running_loop().create_future()
+        waiter = Waiter(ticket, lane_key, estimate, turn, since=self._clock.monotonic())
         queue = self._queues.setdefault(lane_key, deque())
         if first:
             queue.appendleft(waiter)
@@ -94,6 +94,7 @@ class LimiterClient:
         self._wake()
 
     def note_rejection(self, granted_at: float, retry_after_s: float) -> None:
+        self.rate_limited += 1
         self._rejections.append((granted_at, retry_after_s))
 
     def touch(self) -> None:
@@ -120,7 +121,7 @@ class LimiterClient:
         if self._changed:
             return 0
         if not full and any(self._queues.values()):
-            return max(0, self._ask_at - time.monotonic())
+            return max(0, self._ask_at - self._clock.monotonic())
         return None
 
     def ask(self, room: int | None = None) -> LimitRequest:
@@ -154,7 +155,7 @@ class LimiterClient:
 
     def settle(self, grant: Grant, granted_at: float) -> None:
         """Act on the answer to the last `ask`."""
-        now = time.monotonic()
+        now = self._clock.monotonic()
         denied = set(grant.denied)
         for waiter in self._asked[: grant.granted + len(denied)]:
             if waiter.turn.done():  # cancelled while Redis was being asked
@@ -167,17 +168,15 @@ class LimiterClient:
                 waiter.turn.set_result(granted_at)
                 self._queues[waiter.lane_key] = self._queues.pop(waiter.lane_key)  # to the back
         self.calls += grant.granted
-        if grant.wait_s:
-            self._blame(Cause.RATE_LIMIT if grant.paced else Cause.PROVIDER)
-        else:
-            self._blame(None)
+        cause = Cause.RATE_LIMIT if grant.paced else Cause.PROVIDER
+        self._blame(cause if grant.wait_s else None)
         self._ask_for = 8 + 2 * (grant.granted + len(denied))
         # The jitter keeps one worker from always being first. It is less than the limiter saves up.
         jitter_s = random.uniform(0, 0.01) if grant.wait_s else 0
         self._ask_at = now + min(grant.wait_s, _LONGEST_WAIT_S) + jitter_s
 
     def _blame(self, cause: Cause | None) -> None:
-        now = time.monotonic()
+        now = self._clock.monotonic()
         self._held_s[self._cause] += now - self._cause_since
         self._cause, self._cause_since = cause, now
 

@@ -10,8 +10,7 @@ import secrets
 import signal
 import socket
 import threading
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -19,11 +18,11 @@ import uvloop
 from celery.worker.consumer import Consumer
 
 from geoeval.broker.celery_app import celery_app, queue
-from geoeval.broker.protocol import DRAIN_S, TASK
+from geoeval.broker.protocol import TASK
 from geoeval.broker.worker_client import WorkerClient
 from geoeval.models.errors import ServiceError
 from geoeval.models.jobs import JobMessage
-from geoeval.services.keys import KeyPolicy
+from geoeval.workers.callers import Caller
 from geoeval.workers.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -31,44 +30,24 @@ log = logging.getLogger(__name__)
 _LAST_RESULTS_S = 1
 
 
-def work(
-    redis_url: str,
-    keys: KeyPolicy,
-    *,
-    only_run: str | None = None,
-    local_servers: Mapping[str, str] | None = None,
-    capacity: int | None = None,
-    health_file: Path | None = None,
-) -> None:
-    """Serve until SIGINT or SIGTERM, then let calls in flight end. A second signal drops them."""
+def work(redis_url: str, caller_for: Callable[[JobMessage], Caller], **options: Any) -> None:
+    """Serve until SIGINT or SIGTERM, then let calls in flight end. A second signal drops them.
+
+    `options` are those of `Worker`.
+    """
     _allow_many_sockets()
     name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
-    worker = Worker(
-        name,
-        WorkerClient(redis_url),
-        keys,
-        only_run=only_run,
-        local_servers=local_servers or {},
-        capacity=capacity,
-        health_file=health_file,
-    )
+    worker = Worker(name, WorkerClient(redis_url), caller_for, **options)
     gc.freeze()
-    uvloop.run(_serve(name, redis_url, worker))
+    uvloop.run(_serve(worker, redis_url))
 
 
-async def _serve(name: str, redis_url: str, worker: Worker) -> None:
+async def _serve(worker: Worker, redis_url: str) -> None:
     loop = asyncio.get_running_loop()
-    signals = 0
     celery_ended = False
 
     def stop() -> None:
-        nonlocal signals
-        signals += 1
-        wait_s = DRAIN_S if signals == 1 else 0
-        log.info("Stopping: waiting up to %d s for calls in flight.", wait_s)
-        worker.drain()
-        loop.call_later(wait_s, lambda: worker.drain(at_once=True))
-        loop.call_later(wait_s + _LAST_RESULTS_S, exchanging.cancel)
+        loop.call_later(worker.stop() + _LAST_RESULTS_S, exchanging.cancel)
 
     def hand_over(function: Callable[..., object], *arguments: object) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has ended.
@@ -77,12 +56,7 @@ async def _serve(name: str, redis_url: str, worker: Worker) -> None:
     def consume() -> None:
         nonlocal celery_ended
         try:
-            _consume(
-                name,
-                redis_url,
-                on_message=lambda message: hand_over(worker.accept, message),
-                on_ready=lambda: hand_over(worker.open),
-            )
+            _consume(worker, redis_url, hand_over)
         finally:
             celery_ended = True
             hand_over(stop)
@@ -112,29 +86,24 @@ class _PromptConsumer(Consumer):  # type: ignore[misc]
             self.connection.collect()
 
 
-def _consume(
-    worker: str,
-    redis_url: str,
-    *,
-    on_message: Callable[[JobMessage], None],
-    on_ready: Callable[[], None],
-) -> None:
-    app = celery_app(redis_url)
-    app.conf.task_queues = [queue(worker)]
+def _consume(worker: Worker, redis_url: str, hand_over: Callable[..., None]) -> None:
+    """`hand_over` has the event loop call a function."""
+    app, name = celery_app(redis_url), worker.name
+    app.conf.task_queues = [queue(name)]
     decode = msgspec.msgpack.Decoder(JobMessage).decode
 
     def ask(payload: bytes) -> None:
         # A task that waited for its jobs would let one slow call hold up the next message.
-        on_message(decode(payload))
+        hand_over(worker.accept, decode(payload))
 
     def ready(_consumer: object) -> None:
-        log.info("Worker %s is ready.", worker, extra={"action": "worker_ready", "worker": worker})
-        on_ready()
+        log.info("Worker %s is ready.", name, extra={"action": "worker_ready", "worker": name})
+        hand_over(worker.open)
 
     app.task(name=TASK)(ask)
     app.set_current()
     app.WorkController(
-        hostname=worker,
+        hostname=name,
         pool_cls="solo",
         concurrency=1,
         consumer_cls=_PromptConsumer,

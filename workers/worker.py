@@ -5,19 +5,17 @@ import contextlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from geoeval.broker.protocol import LEASE_S, PROTOCOL, Exchange, LimitRequest
+from geoeval.broker.protocol import DRAIN_S, LEASE_S, PROTOCOL, Exchange, LimitRequest
 from geoeval.broker.worker_client import WorkerClient
+from geoeval.models.clock import Clock
 from geoeval.models.errors import BrokerUnavailableError, InputError
 from geoeval.models.jobs import Cause, Heartbeat, JobMessage, Load, TicketResult
-from geoeval.models.runs import Source
-from geoeval.services.keys import KeyPolicy, KeyUnavailableError
-from geoeval.workers.callers import Caller, OfflineCaller, web_caller
+from geoeval.workers.callers import Caller
 from geoeval.workers.cpu_pressure import CpuPressure
 from geoeval.workers.lane_runner import REFUSED_FOR_S, LaneRunner
 from geoeval.workers.limiter_client import LimiterClient
@@ -41,26 +39,25 @@ class Worker:
         self,
         name: str,
         broker: WorkerClient,
-        keys: KeyPolicy,
+        caller_for: Callable[[JobMessage], Caller],
         *,
-        only_run: str | None,
-        local_servers: Mapping[str, str],
-        capacity: int | None,
-        health_file: Path | None,
+        only_run: str | None = None,
+        capacity: int | None = None,
+        health_file: Path | None = None,
+        clock: Clock = time,
     ) -> None:
         self.name = name
         self._broker = broker
-        self._keys = keys
+        self._caller_for = caller_for
         self._only_run = only_run
-        self._local_servers = local_servers
         self._capacity = capacity
         self._health_file = health_file
-        self._cpu_pressure = CpuPressure()
+        self._clock = clock
+        self._cpu_pressure = CpuPressure(clock)
         self._runners: dict[str, LaneRunner] = {}
         self._limiters: dict[str, LimiterClient] = {}
         self._withdrawn: dict[str, tuple[str, float]] = {}
         self._accepting = False
-        self._rate_limited = 0
         self._epoch: str | None = None
         self._held: list[str] = []
         self._adopted: list[str] = []
@@ -74,13 +71,14 @@ class Worker:
         self._set_accepting(True)
 
     def accept(self, message: JobMessage) -> None:
-        if self._accepting and message.lane_key not in self._withdrawn:
-            runner = self._runners.get(message.lane_key) or self._new_runner(message)
-            if runner:
-                runner.accept(message)
-                return
-        for job in message.jobs:
-            self.publish(message.database, TicketResult(ticket=job.ticket))
+        key = message.lane_key
+        if self._accepting and key not in self._withdrawn and key not in self._runners:
+            self._add_runner(message)
+        if self._accepting and key not in self._withdrawn:
+            self._runners[key].accept(message)
+        else:
+            for job in message.jobs:
+                self.publish(message.database, TicketResult(ticket=job.ticket))
 
     def hold(self, ticket: str) -> None:
         self._held.append(ticket)
@@ -94,24 +92,27 @@ class Worker:
         if lane_key not in self._withdrawn:
             context = {"action": "withdraw", "lane": lane_key}
             log.warning("Withdrawing from %s: %s", lane_key, reason, extra=context)
-            self._withdrawn[lane_key] = (reason, time.monotonic() + for_s)
+            self._withdrawn[lane_key] = (reason, self._clock.monotonic() + for_s)
             self._heartbeat_at = 0
             if lane_key in self._runners:
                 # Later, so that the job which found the fault ends as it would have.
                 asyncio.get_running_loop().call_soon(self._runners[lane_key].release)
 
-    def count_rate_limit(self) -> None:
-        self._rate_limited += 1
+    def stop(self) -> float:
+        """Take no more jobs, and hand back the waiting ones.
 
-    def drain(self, *, at_once: bool = False) -> None:
-        """Take no more jobs and hand back the waiting ones. `at_once` drops calls in flight too."""
-        self._set_accepting(False)
-        for runner in self._runners.values():
-            runner.release(in_flight_too=at_once)
+        Returns how long calls in flight have before they are dropped: no time, if asked twice.
+        """
+        wait_s = 0 if self._leaving else DRAIN_S
+        log.info("Stopping: waiting up to %d s for calls in flight.", wait_s)
         self._leaving = True
+        self._set_accepting(False)
+        self._release()
+        asyncio.get_running_loop().call_later(wait_s, lambda: self._release(in_flight_too=True))
+        return wait_s
 
     async def run(self) -> None:
-        """Exchange with Redis until the worker has been drained and all is published."""
+        """Exchange with Redis until the worker has been stopped and all is published."""
         cut_off = False
         try:
             while True:
@@ -140,7 +141,7 @@ class Worker:
 
     async def _exchange(self, leaving: bool) -> None:
         heartbeat = None
-        if time.monotonic() >= self._heartbeat_at:
+        if self._clock.monotonic() >= self._heartbeat_at:
             await self._tidy()
             heartbeat = self._heartbeat()
         limiters, asks = self._asks()
@@ -204,9 +205,12 @@ class Worker:
         for limiter in self._limiters.values():
             self._adopted += limiter.in_flight
             limiter.touch()
-        for runner in self._runners.values():
-            runner.release()
+        self._release()
         self._heartbeat_at = 0
+
+    def _release(self, *, in_flight_too: bool = False) -> None:
+        for runner in self._runners.values():
+            runner.release(in_flight_too=in_flight_too)
 
     async def _rest(self) -> None:
         await self._cpu_pressure.sleep(_GATHER_S)
@@ -214,14 +218,14 @@ class Worker:
         waits = [
             w for limiter in self._limiters.values() if (w := limiter.due_in(full=full)) is not None
         ]
-        wait_s = min([self._heartbeat_at - time.monotonic(), *waits])
+        wait_s = min([self._heartbeat_at - self._clock.monotonic(), *waits])
         if wait_s > 0 and not self._news.is_set():
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(wait_s):
                     await self._news.wait()
 
     def _heartbeat(self) -> str:
-        self._heartbeat_at = time.monotonic() + _HEARTBEAT_S
+        self._heartbeat_at = self._clock.monotonic() + _HEARTBEAT_S
         for limiter in self._limiters.values():
             if limiter.in_flight:  # Keeps the group's record alive through a long call.
                 limiter.touch()
@@ -235,10 +239,10 @@ class Worker:
             only_run=self._only_run,
             withdrawn={lane_key: reason for lane_key, (reason, _) in self._withdrawn.items()},
             in_flight=sum(len(limiter.in_flight) for limiter in self._limiters.values()),
-            rate_limited=self._rate_limited,
+            rate_limited=sum(limiter.rate_limited for limiter in self._limiters.values()),
             limiter_wait_s=sum(limiter.waited_s for limiter in self._limiters.values()),
             calls=sum(limiter.calls for limiter in self._limiters.values()),
-            cpu_s=time.process_time(),
+            cpu_s=self._clock.process_time(),
             capacity=self._capacity,
             loads={
                 key: Load(in_flight=runner.in_flight, held_by=causes[runner.limiter])
@@ -249,7 +253,7 @@ class Worker:
         return msgspec.json.encode(beat).decode()
 
     async def _tidy(self) -> None:
-        now = time.monotonic()
+        now = self._clock.monotonic()
         for key, runner in list(self._runners.items()):
             over = key in self._withdrawn or now - runner.idle_since > _KEEP_IDLE_RUNNER_S
             if over and not runner.work:
@@ -261,35 +265,17 @@ class Worker:
         self._heartbeat_at = 0
         self._news.set()
 
-    def _new_runner(self, message: JobMessage) -> LaneRunner | None:
-        group = message.lane.limits.group
+    def _add_runner(self, message: JobMessage) -> None:
+        """Or withdraw from the lane, if it cannot be served."""
+        key, group = message.lane_key, message.lane.limits.group
         if group not in self._limiters:
-            self._limiters[group] = LimiterClient(group, self._news.set)
+            self._limiters[group] = LimiterClient(group, self._news.set, self._clock)
         try:
-            caller = self._caller(message)
-            runner = self._runners[message.lane_key] = LaneRunner(
-                message, caller, self._limiters[group], self
-            )
+            caller, limiter = self._caller_for(message), self._limiters[group]
+            self._runners[key] = LaneRunner(message, caller, limiter, self, self._clock)
         except InputError as error:
-            self.withdraw(message.lane_key, str(error), REFUSED_FOR_S)
+            self.withdraw(key, str(error), REFUSED_FOR_S)
         except Exception as error:
-            log.exception("Cannot serve %s", message.lane_key)
+            log.exception("Cannot serve %s", key)
             reason = f"The worker cannot serve it ({type(error).__name__}). See the worker's log."
-            self.withdraw(message.lane_key, reason, REFUSED_FOR_S)
-        else:
-            return runner
-        return None
-
-    def _caller(self, message: JobMessage) -> Caller:
-        lane = message.lane
-        if lane.source is Source.OFFLINE:
-            return OfflineCaller(message.study, lane.endpoint.model)
-        if lane.is_local:
-            url = self._local_server(lane.endpoint.weights)
-            lane = replace(lane, endpoint=replace(lane.endpoint, base_url=url))
-        return web_caller(lane, self._keys.key_for(lane.endpoint))
-
-    def _local_server(self, model: str) -> str:
-        if model not in self._local_servers:
-            raise KeyUnavailableError("Only the workers of `geoeval run` can reach a local model.")
-        return self._local_servers[model]
+            self.withdraw(key, reason, REFUSED_FOR_S)

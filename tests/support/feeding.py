@@ -46,7 +46,7 @@ class PlayedFleet:
                 runs.forget_failures(sql, run.id)
                 run = runs.get(sql, run.name)
             planned = {name: lane.planned for name, lane in run.job_lanes.items()}
-            runs.start(sql, run, attended=False, targets=limit and share_out(limit, planned))
+            runs.start(sql, run, targets=limit and share_out(limit, planned))
         self._routes = {
             name: lane_key(run.name, name, run_key(self.database, run.id), run.generation + 1)
             for name in run.lanes

@@ -35,16 +35,15 @@ def run(
 
     # These take a second to import, which a mistake in the file need not wait for.
     from geoeval.reports.results import results
-    from geoeval.runs.runner import see_through
+    from geoeval.runs.runner import Runner
     from geoeval.store import runs
     from geoeval.store.database import Database
 
     config = Config.from_environment(home)
     with Database(config) as database:
         warnings = [f"Warning: {warning}" for warning in loaded.warnings()]
-        interrupted = see_through(
-            config, database, loaded, warnings, workers=workers, limit=limit, progress=progress
-        )
+        runner = Runner(config, database, workers=workers, progress=progress)
+        interrupted = runner.run(loaded, warnings, limit=limit)
         with database.read() as connection:
             summary = results(connection, runs.get(connection, loaded.snapshot.name))
     if interrupted:

@@ -12,6 +12,7 @@ from redis.retry import Retry
 
 from geoeval.broker.connection import options, translated
 from geoeval.broker.protocol import PROTOCOL, TASK, script, stream_key
+from geoeval.models.clock import Clock
 from geoeval.models.jobs import Heartbeat, JobMessage, Ticket, TicketResult
 
 _results = msgspec.msgpack.Decoder(list[TicketResult])
@@ -27,9 +28,13 @@ class Fleet(Struct, frozen=True, kw_only=True):
 
 
 class CoordinatorClient:
-    """One database's view of a Redis. Methods raise `BrokerUnavailableError`."""
+    """One database's view of a Redis. A `clock` stands in for Redis's own.
 
-    def __init__(self, url: str, database: str) -> None:
+    Methods raise `BrokerUnavailableError`.
+    """
+
+    def __init__(self, url: str, database: str, clock: Clock | None = None) -> None:
+        self._clock = clock
         self.url = url
         self.database = database
         self._stream = stream_key(database)
@@ -53,21 +58,18 @@ class CoordinatorClient:
         return Fleet(epoch=answer["epoch"], workers=workers, incompatible=len(beats) - len(workers))
 
     def send(self, message: JobMessage) -> None:
-        """Queue a message for the worker that its tickets name."""
-        from geoeval.broker.celery_app import queue
-
-        first = message.jobs[0].ticket
-        tickets = [job.ticket.id for job in message.jobs]
+        """Make a message's tickets valid, and queue it for the worker that they name."""
+        first, tickets = message.jobs[0].ticket, [job.ticket.id for job in message.jobs]
         self._run("issue", worker=first.worker, epoch=first.epoch, tickets=tickets)
         with translated(self.url):
-            self._celery.send_task(
-                TASK,
-                args=(msgspec.msgpack.encode(message),),
-                argsrepr=f"({len(tickets)} jobs)",
-                queue=queue(first.worker),
-                declare=[],
-                ignore_result=True,
-            )
+            self.enqueue(first.worker, msgspec.msgpack.encode(message))
+
+    def enqueue(self, worker: str, payload: bytes) -> None:
+        from geoeval.broker.celery_app import queue
+
+        self._celery.send_task(
+            TASK, (payload,), argsrepr="(jobs)", queue=queue(worker), declare=[], ignore_result=True
+        )
 
     def recall(self, tickets: Iterable[tuple[Ticket, bool, bool]]) -> tuple[list[str], list[str]]:
         """Take back what no live worker will close: the ids that were returned, and lost.
@@ -93,10 +95,6 @@ class CoordinatorClient:
     def acknowledge(self, tickets: Sequence[str], entries: Sequence[str] = ()) -> None:
         """Forget what SQL has committed."""
         self._run("acknowledge", stream=self._stream, tickets=tickets, entries=entries)
-
-    def has_results(self) -> bool:
-        with translated(self.url):
-            return bool(self._redis.exists(self._stream))
 
     def backlog(self) -> tuple[int, float]:
         """The stream's entries, and the age in seconds of the oldest."""
@@ -132,5 +130,6 @@ class CoordinatorClient:
         return celery_app(self.url)
 
     def _run(self, name: str, **request: object) -> Any:
+        request["now"] = self._clock.time() if self._clock else None
         with translated(self.url):
             return msgspec.json.decode(self._scripts[name](args=[msgspec.json.encode(request)]))

@@ -20,17 +20,16 @@ def queue_key(worker: str) -> str:
 
 
 def stream_key(database: str) -> str:
-    """It keeps its name while old results can be read, so that an upgrade loses none."""
-    return f"geoeval:results:{database}:v1"
+    return f"geoeval:results:{database}:v{PROTOCOL}"
 
 
 @cache
-def script(name: str, clock: str | None = None) -> str:
-    """A script's source with the parts that it needs. `clock` replaces Redis's clock in tests."""
+def script(name: str) -> str:
+    """A script's source, with the parts that it needs."""
     folder = files("geoeval.broker") / "lua"
     parts = ["prelude", *(("discovery", "limiter") if name == "exchange" else ()), name]
     sources = [(folder / f"{part}.lua").read_text("utf-8") for part in parts]
-    return "\n".join([clock or (folder / "clock.lua").read_text("utf-8"), *sources])
+    return "\n".join([f"local PROTOCOL = {PROTOCOL}", *sources])
 
 
 class LimitRequest(Struct, kw_only=True, omit_defaults=True):
@@ -65,6 +64,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     """Tickets whose calls were in flight when Redis lost its data."""
     published: list[str] = []
     asks: list[LimitRequest] = []
+    now: float | None = None
 
 
 class Grant(Struct, frozen=True, kw_only=True):

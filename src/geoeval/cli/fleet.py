@@ -2,6 +2,7 @@
 
 import os
 import signal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,7 +15,6 @@ from geoeval.models.errors import InputError
 from geoeval.terminal.output import say, show_json
 
 if TYPE_CHECKING:
-    from geoeval.monitoring.loop_health import LoopHealth
     from geoeval.monitoring.metrics import Metrics
 
 METRICS_PORT = 9464
@@ -68,6 +68,7 @@ def worker(
 
     from geoeval.local.children import when_parent_dies
     from geoeval.services.keys import KeyPolicy
+    from geoeval.workers.callers import caller_for
     from geoeval.workers.process import work
 
     listed = os.environ.get("GEOEVAL_ALLOWED_HOSTS", "").replace(",", " ").split()
@@ -75,14 +76,8 @@ def worker(
     servers = {model: url for url, model in (entry.split("=", 1) for entry in local_server or [])}
     if attached:
         when_parent_dies(lambda: os.kill(os.getpid(), signal.SIGTERM))
-    work(
-        url,
-        keys,
-        only_run=only_run,
-        local_servers=servers,
-        capacity=concurrency,
-        health_file=health_file,
-    )
+    callers = partial(caller_for, keys=keys, local_servers=servers)
+    work(url, callers, only_run=only_run, capacity=concurrency, health_file=health_file)
 
 
 def aggregator(
@@ -117,20 +112,17 @@ def aggregator(
 
     config = Config.from_environment()
     with Database(config) as database, CoordinatorClient(url, database.id) as broker:
-        service = Aggregator(database, broker, str(config.home) if private_redis else FLEET)
+        process = Aggregator(database, broker, str(config.home) if private_redis else FLEET)
         if attached:
-            when_parent_dies(service.linger)
+            when_parent_dies(process.linger)
         else:
             from geoeval.monitoring.metrics import Metrics
-            from geoeval.studies import live_figures
 
-            _serve(
-                Metrics(database, broker, service.health, live_figures), service.health, host, port
-            )
-        service.run()
+            _serve(Metrics(database, broker, process.health), host, port)
+        process.run()
 
 
-def _serve(metrics: "Metrics", health: "LoopHealth", host: str | None, port: int | None) -> None:
+def _serve(metrics: "Metrics", host: str | None, port: int | None) -> None:
     import logging
 
     from geoeval.monitoring import server
@@ -138,7 +130,7 @@ def _serve(metrics: "Metrics", health: "LoopHealth", host: str | None, port: int
     log = logging.getLogger("geoeval.aggregator")
     address = host or "127.0.0.1", port or METRICS_PORT
     try:
-        server.serve(metrics, health, *address)
+        server.serve(metrics, *address)
     except (OSError, UnicodeError) as error:
         why = getattr(error, "strerror", None) or "that is no address"
         problem = f"Cannot serve metrics on {address[0]}, port {address[1]}: {why}."

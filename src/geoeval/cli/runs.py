@@ -1,6 +1,6 @@
 """The commands that start, stop and continue runs."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -8,9 +8,6 @@ import geoeval
 from geoeval.cli.arguments import RunFile, RunName, Workers
 from geoeval.cli.exits import Exit
 from geoeval.terminal.output import say, tell
-
-if TYPE_CHECKING:
-    from geoeval.models.runs import State
 
 
 def run(
@@ -45,7 +42,7 @@ def submit(file: RunFile) -> None:
     refuse_for_fleet(loaded.snapshot.lanes, loaded.problem)
     with Database(Config.from_environment()) as database, database.write() as connection:
         stored = control.save(connection, loaded)
-        runs.start(connection, stored, attended=False)
+        runs.start(connection, stored)
         fed = feeding_broker(connection)
     for warning in loaded.warnings():
         tell(f"Warning: {warning}")
@@ -57,16 +54,12 @@ def submit(file: RunFile) -> None:
 
 def pause(name: RunName) -> None:
     """Start no more calls for a run. Those in flight end, and are stored."""
-    from geoeval.models.runs import State
-
-    _halt(name, State.PAUSED)
+    _halt(name, "paused")
 
 
 def cancel(name: RunName) -> None:
     """End a run. Its outcomes so far are kept."""
-    from geoeval.models.runs import State
-
-    _halt(name, State.CANCELLED)
+    _halt(name, "cancelled")
 
 
 def resume(name: RunName, workers: Workers = None) -> None:
@@ -79,49 +72,30 @@ def retry(name: RunName, workers: Workers = None) -> None:
     _go_on(name, workers, failed_too=True)
 
 
-def _halt(name: str, state: "State") -> None:
+def _halt(name: str, state: str) -> None:
     from geoeval.models.config import Config
+    from geoeval.models.runs import State
     from geoeval.reports.status import standing
     from geoeval.runs import control
     from geoeval.store.database import Database
 
     with Database(Config.from_environment(), create=False) as database, database.write() as sql:
-        halted = control.halt(sql, name, state)
+        halted = control.halt(sql, name, State(state))
     say(f'Run "{name}" is {standing(halted)[0]}, with {halted.pending:,} jobs pending.')
 
 
 def _go_on(name: str, workers: int | None, *, failed_too: bool) -> None:
-    """A run that a fleet or a live `geoeval run` works on is left to it. Others are run here."""
-    import time
-
     from geoeval.models.config import Config
-    from geoeval.runs import control
-    from geoeval.runs.progress import ProgressWatcher
     from geoeval.runs.runner import Runner
-    from geoeval.store import runs
     from geoeval.store.database import Database
 
     config = Config.from_environment()
-    with Database(config, create=False) as database, ProgressWatcher() as watcher:
-        runner = Runner(config, database, watcher, workers)
-        with database.write() as connection:
-            stored = control.resumable(connection, name)
-            if failed_too:
-                count = stored.failed
-                runs.forget_failures(connection, stored.id)
-                stored = runs.get(connection, name)
-            here = stored.is_abandoned(time.time())
-            if here:
-                runner.check(connection, stored, lambda _lane, _setting, problem: problem)
-            else:
-                runs.start(connection, stored, attended=stored.attended_until is not None)
-        if failed_too:
-            watcher.notify(f"{count:,} failed jobs are pending again.")
-        if here:
-            runner.finish(stored)
-    if here:
+    with Database(config, create=False) as database:
+        left = Runner(config, database, workers=workers).resume(name, failed_too=failed_too)
+    if left is None:
         _end_with(geoeval.results(name))
-    say(f'Run "{name}" has {stored.pending:,} jobs to do.')
+    else:
+        say(f'Run "{name}" has {left.pending:,} jobs to do.')
 
 
 def _end_with(summary: "geoeval.Summary") -> None:

@@ -19,7 +19,7 @@ from geoeval.runfile import lanes
 from geoeval.runfile.loader import LoadedRun, complete
 from geoeval.runfile.reader import RunFile, Tables, check_tables
 from geoeval.runfile.toml_source import TomlSource
-from geoeval.runs.runner import see_through
+from geoeval.runs.runner import Runner
 from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.store import outcomes, runs
 from geoeval.store.database import Database
@@ -99,7 +99,7 @@ def answer(
     public = any(map(lanes.is_public_nominatim, loaded.snapshot.lanes))
     with Database(config) as database:
         notices = [lanes.PUBLIC_NOMINATIM] if public else []
-        interrupted = see_through(config, database, loaded, notices, failed_too=True)
+        interrupted = Runner(config, database).run(loaded, notices, failed_too=True)
         with database.read() as connection:
             ended = runs.get(connection, loaded.snapshot.name)
             if reason := standing(ended)[1]:

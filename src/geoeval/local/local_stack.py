@@ -3,7 +3,7 @@
 import socket
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Self
 
@@ -19,27 +19,19 @@ from geoeval.models.config import Config
 from geoeval.models.errors import ServiceError
 from geoeval.models.runs import Lane, run_key
 from geoeval.services.keys import host_of
+from geoeval.terminal.progress_bar import ProgressBar
 
 
 class LocalStack:
     """A context that leaves no process behind.
 
-    `interrupts` counts Ctrl-Cs: after one nothing more is started, and after two nothing is
-    waited for.
+    After one Ctrl-C nothing more is started, and after two nothing is waited for.
     """
 
-    def __init__(
-        self,
-        config: Config,
-        database: str,
-        *,
-        notify: Callable[[str], None],
-        interrupts: Callable[[], int],
-    ) -> None:
+    def __init__(self, config: Config, database: str, terminal: ProgressBar) -> None:
         self._config = config
         self._database = database
-        self._notify = notify
-        self._interrupts = interrupts
+        self._terminal = terminal
         self._logs = config.home / "logs"
         self._redis: PrivateRedis | None = None
         self._models: list[Child] = []
@@ -54,7 +46,7 @@ class LocalStack:
             try:
                 self._logs.mkdir(parents=True, exist_ok=True)
                 if url is None:
-                    redis = PrivateRedis(self._config.home, redis_server(self._notify))
+                    redis = PrivateRedis(self._config.home, redis_server(self._terminal.notify))
                     self._redis = exits.enter_context(redis)
                     url = redis.url
             except OSError as error:
@@ -79,7 +71,7 @@ class LocalStack:
         for weights, endpoint in endpoints.items():
             model, adapter = endpoint.model, endpoint.adapter
             label = model if adapter is UNSET else f"{model} with the adapter {adapter.folder}"
-            self._notify(served_model.download_notice(model) or f"Loading {label}.")
+            self._terminal.notify(served_model.download_notice(model) or f"Loading {label}.")
             port = _free_port()
             server = Child(
                 f"server of {label}",
@@ -89,7 +81,7 @@ class LocalStack:
             )
             self._models.append(server)
             self._servers[weights] = f"http://127.0.0.1:{port}/v1"
-            while not (served_model.is_ready(port) or self._interrupts()):
+            while not (served_model.is_ready(port) or self._terminal.interrupts):
                 if not server.alive:
                     raise server.failure("did not start")
                 time.sleep(0.2)
@@ -119,7 +111,7 @@ class LocalStack:
             child.revive()
 
     def _hurry(self) -> bool:
-        return self._interrupts() > 1
+        return self._terminal.interrupts > 1
 
     def _child(self, role: str, options: Sequence[str]) -> Child:
         # Addresses go in the environment: they may hold passwords, and arguments are public.

@@ -1,28 +1,30 @@
 """How the aggregator's own loop is doing. The loop writes it, and the web server reads it."""
 
-import time
 from collections import deque
+
+from geoeval.models.clock import Clock
 
 _HEALTHY_WITHIN_S = 15
 _RECENT_S = 5
 
 
 class LoopHealth:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self.busy_s = 0.0
         """The time that it has spent storing and feeding, and not waiting for results."""
         self._state, self._problem = "starting", "It has not finished its first turn."
-        self._at = time.monotonic()
+        self._at = self._clock.monotonic()
         self._recent = deque([(self._at, 0.0)])
         self._load = 0.0
 
     @property
     def load(self) -> float:
         """The share of the last few seconds for which it was busy."""
-        return 1 if time.monotonic() - self._at > _RECENT_S else self._load
+        return 1 if self._clock.monotonic() - self._at > _RECENT_S else self._load
 
     def note_turn(self, state: str, busy_s: float = 0, problem: str = "") -> None:
-        now = self._at = time.monotonic()
+        now = self._at = self._clock.monotonic()
         self._state, self._problem = state, problem
         self.busy_s += busy_s
         while len(self._recent) > 1 and now - self._recent[0][0] > _RECENT_S:
@@ -32,7 +34,7 @@ class LoopHealth:
         self._recent.append((now, self.busy_s))
 
     def state(self) -> dict[str, str | bool | None]:
-        silent_s = time.monotonic() - self._at
+        silent_s = self._clock.monotonic() - self._at
         state, problem = self._state, self._problem
         if silent_s > _HEALTHY_WITHIN_S:
             state, problem = "stuck", f"It has finished no turn for {silent_s:.0f} s."

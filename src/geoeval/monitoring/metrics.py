@@ -1,15 +1,13 @@
 """Prometheus metrics. The totals are read from SQL at each scrape, so they survive a restart."""
 
 import math
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 
 from geoeval.broker.coordinator_client import CoordinatorClient
-from geoeval.models.display import LiveFigure
 from geoeval.models.errors import ServiceError
 from geoeval.models.jobs import Cause, Heartbeat
 from geoeval.models.runs import OPEN_SHARE, Run, State, Totals, is_key_of, run_key
@@ -18,9 +16,7 @@ from geoeval.monitoring.loop_health import LoopHealth
 from geoeval.monitoring.time_left import TimeLeft
 from geoeval.store import counters, ledger, runs
 from geoeval.store.database import Database
-
-LiveFiguresOf = Callable[[str, Mapping[str, float]], Iterable[LiveFigure]]
-"""A study's live figures, given its name and the sums of one lane's metric increments."""
+from geoeval.studies import live_figures
 
 METRICS = {
     "jobs": "Jobs by status.",
@@ -93,27 +89,22 @@ class _Page:
 class Metrics(Collector):
     """If Redis or the database is away, what the other knows is still served."""
 
-    def __init__(
-        self,
-        database: Database,
-        broker: CoordinatorClient,
-        health: LoopHealth,
-        live_figures: LiveFiguresOf,
-    ) -> None:
+    def __init__(self, database: Database, broker: CoordinatorClient, health: LoopHealth) -> None:
         self._database = database
         self._broker = broker
-        self._health = health
-        self._live_figures = live_figures
-        self._pace = TimeLeft()
+        self.health = health
+        self._clock = database.clock
+        self._time_left = TimeLeft()
 
     def note_progress(self) -> None:
         """Call it every second or so. Raises `ServiceError`."""
         with self._database.read() as connection:
-            self._pace.note(runs.live_runs(connection), time.monotonic())
+            live = runs.live_runs(connection, self._clock.time())
+        self._time_left.note(live, self._clock.monotonic())
 
     def collect(self) -> Iterator[Metric]:
         page = _Page()
-        page.add("aggregator_busy_seconds_total", self._health.busy_s, {})
+        page.add("aggregator_busy_seconds_total", self.health.busy_s, {})
         workers: list[Heartbeat] | None = None
         lag_s = 0.0
         try:
@@ -143,11 +134,11 @@ class Metrics(Collector):
     def _add_run(
         self, page: _Page, run: Run, counted: Mapping[tuple[int, str], Mapping[str, float]]
     ) -> None:
-        labels, standing = {"run": run.name}, run.standing(time.time())
+        labels, standing = {"run": run.name}, run.standing(self._clock.time())
         for state in _STATES:
             page.add("run_state", state is standing, labels | {"state": state.value})
         page.add("budget_usd", run.budget_usd or math.inf, labels)
-        page.add("time_left_seconds", self._pace.left_s(run), labels)
+        page.add("time_left_seconds", self._time_left.left_s(run), labels)
         for name, totals in run.lanes.items():
             lane, sums = labels | {"model": name}, counted[run.id, name]
             _add_lane(page, lane, totals, sums)
@@ -158,7 +149,7 @@ class Metrics(Collector):
                     for name, value in sums.items()
                     if name.startswith(counters.MARK) and name != counters.MARK
                 }
-                for found in self._live_figures(run.study, metric_increments):
+                for found in live_figures(run.study, metric_increments):
                     page.add(found.name, found.value, lane | found.labels, found.meaning)
 
     def _add_work(
@@ -170,10 +161,10 @@ class Metrics(Collector):
         lag_s: float,
     ) -> None:
         key = run_key(self._database.id, run.id)
-        serving = [w for w in workers if w.accepting and w.only_run in (None, key)]
+        serving = [w for w in workers if w.serves(key)]
         tickets = {name: reserved.get((run.id, name), (0, 0)) for name in run.lanes}
         most_usd = OPEN_SHARE * (run.budget_usd or math.inf)
-        live = run.state in (State.RUNNING, State.BLOCKED) and not run.is_abandoned(time.time())
+        live = run.is_live(self._clock.time())
         for name, totals in run.lanes.items():
             lane = {"run": run.name, "model": name}
             loads = [
@@ -189,7 +180,7 @@ class Metrics(Collector):
                 totals,
                 loads,
                 has_workers=bool(serving),
-                aggregator_load=self._health.load,
+                aggregator_load=self.health.load,
                 lag_s=lag_s,
                 short_of_money=sum(usd for _, usd in tickets.values()) > most_usd / 2,
             )

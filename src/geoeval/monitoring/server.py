@@ -14,7 +14,6 @@ from prometheus_client import CollectorRegistry, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
 
 from geoeval.models.errors import ServiceError
-from geoeval.monitoring.loop_health import LoopHealth
 from geoeval.monitoring.metrics import Metrics
 
 _HEALTH_PATHS = ("/health", "/healthz")
@@ -29,18 +28,16 @@ class _Handler(WSGIRequestHandler):
         pass
 
 
-def serve(metrics: Metrics, health: LoopHealth, host: str, port: int) -> None:
+def serve(metrics: Metrics, host: str, port: int) -> None:
     """From threads that end with the process. Raises `OSError` if the address cannot be used."""
     family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
     server_class = type("Server", (ThreadingWSGIServer,), {"address_family": family})
-    server: ThreadingWSGIServer = make_server(
-        host, port, _pages(metrics, health), server_class, _Handler
-    )
+    server: ThreadingWSGIServer = make_server(host, port, _pages(metrics), server_class, _Handler)
     threading.Thread(target=server.serve_forever, name="web", daemon=True).start()
-    threading.Thread(target=_follow, args=(metrics,), name="pace", daemon=True).start()
+    threading.Thread(target=_follow, args=(metrics,), name="progress", daemon=True).start()
 
 
-def _pages(metrics: Metrics, health: LoopHealth) -> WSGIApplication:
+def _pages(metrics: Metrics) -> WSGIApplication:
     registry = CollectorRegistry()
     registry.register(metrics)
     scrape: WSGIApplication = make_wsgi_app(registry)
@@ -48,7 +45,7 @@ def _pages(metrics: Metrics, health: LoopHealth) -> WSGIApplication:
     def pages(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"].rstrip("/") not in _HEALTH_PATHS:
             return scrape(environ, start_response)
-        state = health.state()
+        state = metrics.health.state()
         status = "200 OK" if state["healthy"] else "503 Service Unavailable"
         start_response(status, [("Content-Type", "application/json")])
         return [json.dumps(state).encode()]

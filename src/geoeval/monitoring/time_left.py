@@ -31,9 +31,13 @@ class TimeLeft:
                 rates[key] = {n: (ended[n] - before.get(n, ended[n])) / (now - then) for n in ended}
         self._history, self._rates = history, rates
 
+    def rates(self, run: Run) -> dict[str, float]:
+        """Jobs a second, by lane."""
+        return self._rates.get((run.id, run.generation), {})
+
     def left_s(self, run: Run) -> float:
         """Lanes go on side by side, so the slowest decides. NaN if one of them is not moving."""
-        rates = self._rates.get((run.id, run.generation), {})
+        rates = self.rates(run)
         left = {name: t.target - t.ended for name, t in run.job_lanes.items() if t.ended < t.target}
         if any(rates.get(name, 0) <= 0 for name in left):
             return math.nan

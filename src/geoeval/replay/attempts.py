@@ -71,13 +71,12 @@ def first_accepted(
 
 
 def lendable(
-    connection: Connection, run_id: int, lane: Lane, call_keys: Sequence[str]
+    connection: Connection, run_id: int, lane: Lane, call_keys: Sequence[str], now: float
 ) -> dict[str, History]:
     """By call key, what the oldest other run was answered, and all that later ones added to it."""
     found: dict[str, History] = {}
-    for history in histories(
-        connection, lane, answers.of_other_runs(connection, run_id, call_keys)
-    ):
+    others = answers.of_other_runs(connection, run_id, call_keys, now)
+    for history in histories(connection, lane, others):
         key = history.answer.call_key
         if history.answer.outcome.rejections and not history.tickets:
             continue  # Its first attempts cannot be read here.

@@ -62,8 +62,7 @@ class Recorder:
             now = _unfinished(connection, *lane)
             if doubted := before | now:
                 jobs = marked[lane] if now == before else None
-                found = answers.of_lane(connection, *lane, markings=doubted, job_ids=jobs)
-                self._amend(connection, [job for page in found for job in page], now)
+                self._amend(connection, answers.marked(connection, *lane, doubted, jobs), now)
 
     def _amend(
         self, connection: Connection, jobs: list[StoredAnswer], unfinished: frozenset[Marking]

@@ -56,6 +56,12 @@ def halt(connection: Connection, name: str, state: State) -> Run:
     return runs.get(connection, name)
 
 
+def retry(connection: Connection, run: Run) -> Run:
+    """Make the failed jobs pending again."""
+    runs.forget_failures(connection, run.id)
+    return runs.get(connection, run.name)
+
+
 def resumable(connection: Connection, name: str) -> Run:
     run = runs.get(connection, name)
     if run.state is State.CANCELLED:

@@ -1,6 +1,7 @@
 """Checks of all that a run depends on."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from typing import Literal
 
@@ -20,24 +21,12 @@ from geoeval.store.database import Database, NoDatabaseError
 from geoeval.store.lease import feeding_broker
 
 
-class Check(Struct, frozen=True, kw_only=True):
+class Check(Struct, frozen=True):
     """One finding."""
 
     subject: str
     verdict: Literal["ok", "note", "problem"]
     detail: str
-
-
-def _ok(subject: str, detail: str) -> Check:
-    return Check(subject=subject, verdict="ok", detail=detail)
-
-
-def _note(subject: str, detail: str) -> Check:
-    return Check(subject=subject, verdict="note", detail=detail)
-
-
-def _problem(subject: str, detail: object) -> Check:
-    return Check(subject=subject, verdict="problem", detail=str(detail))
 
 
 def examine(config: Config, lanes: list[Lane] | None, *, call: bool) -> Iterator[Check]:
@@ -52,17 +41,17 @@ def examine(config: Config, lanes: list[Lane] | None, *, call: bool) -> Iterator
                 if run.pending and run.state is not State.CANCELLED:
                     snapshot = runs.snapshot(connection, run.id)
                     stored |= {f"{run.name}/{lane.name}": lane for lane in snapshot.lanes}
-        yield _ok("database", f"{database.label} can be written. Runs in it: {len(every)}.")
+        yield Check("database", "ok", f"{database.label} can be written. Runs in it: {len(every)}.")
     except NoDatabaseError:
-        yield _note("database", "There is none yet. The first run creates it.")
+        yield Check("database", "note", "There is none yet. The first run creates it.")
     except GeoevalError as error:
-        yield _problem("database", error)
+        yield Check("database", "problem", str(error))
     if config.redis_url:
         yield from _fleet(config.redis_url, database_id, fed)
     else:
         server = installed_server() or "one from conda-forge, installed at the first run"
-        yield _ok("redis", f"`geoeval run` starts its own: {server}.")
-        yield _ok("workers", "`geoeval run` starts its own.")
+        yield Check("redis", "ok", f"`geoeval run` starts its own: {server}.")
+        yield Check("workers", "ok", "`geoeval run` starts its own.")
     for name, lane in (stored if lanes is None else {ln.name: ln for ln in lanes}).items():
         if lane.source is not Source.OFFLINE:
             subject = f"{lane.source} {name}"
@@ -78,29 +67,39 @@ def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
                 broker.trouble(),
             )
     except GeoevalError as error:
-        yield _problem("redis", f"{error} Check GEOEVAL_REDIS_URL.")
+        yield Check("redis", "problem", f"{error} Check GEOEVAL_REDIS_URL.")
         return
     if policy in (None, "noeviction"):
-        yield _ok("redis", f"Redis {version} answers at {without_secrets(url)}.")
+        yield Check("redis", "ok", f"Redis {version} answers at {without_secrets(url)}.")
     else:
-        yield _problem("redis", f"Its maxmemory-policy, {policy}, drops data. Set noeviction.")
+        yield Check(
+            "redis", "problem", f"Its maxmemory-policy, {policy}, drops data. Set noeviction."
+        )
     if fleet.workers:
         in_flight = sum(worker.in_flight for worker in fleet.workers)
-        yield _ok("workers", f"{len(fleet.workers)} live, with {in_flight} calls in flight.")
+        yield Check(
+            "workers", "ok", f"{len(fleet.workers)} live, with {in_flight} calls in flight."
+        )
     else:
-        yield _problem("workers", "None is live. Start one with `geoeval worker`.")
+        yield Check("workers", "problem", "None is live. Start one with `geoeval worker`.")
     if fleet.incompatible:
-        yield _problem("workers", f"{fleet.incompatible} run another release, and get no jobs.")
+        yield Check(
+            "workers", "problem", f"{fleet.incompatible} run another release, and get no jobs."
+        )
     for worker in fleet.workers:
         for lane_key, reason in worker.withdrawn.items():
             lane = lane_key.rpartition("@")[0]
-            yield _problem(f"worker {worker.worker}", f"It has withdrawn from {lane}. {reason}")
+            yield Check(
+                f"worker {worker.worker}", "problem", f"It has withdrawn from {lane}. {reason}"
+            )
     if trouble:
-        yield _problem("aggregator", trouble)
+        yield Check("aggregator", "problem", trouble)
     elif fed:
-        yield _ok("aggregator", "One is working.")
+        yield Check("aggregator", "ok", "One is working.")
     else:
-        yield _note("aggregator", "None is working. Submitted runs need `geoeval aggregator`.")
+        yield Check(
+            "aggregator", "note", "None is working. Submitted runs need `geoeval aggregator`."
+        )
 
 
 def _model(subject: str, lane: Lane, *, call: bool, on_fleet: bool) -> Check:
@@ -109,28 +108,31 @@ def _model(subject: str, lane: Lane, *, call: bool, on_fleet: bool) -> Check:
         if lane.is_local:
             requirements.require_servable(endpoint)
             notice = served_model.download_notice(endpoint.model)
-            return _ok(subject, notice or "It is on this machine, and starts with the run.")
+            return Check(subject, "ok", notice or "It is on this machine, and starts with the run.")
         key = read_key(endpoint.api_key_env) if endpoint.api_key_env else None
     except InputError as error:
         if on_fleet and not call:
-            return _note(subject, f"{error} Only the workers need it.")
-        return _problem(subject, error)
+            return Check(subject, "note", f"{error} Only the workers need it.")
+        return Check(subject, "problem", str(error))
     if call:
         return asyncio.run(_try_call(subject, lane, key))
     found = f"{endpoint.api_key_env} is set." if key else "It needs no key."
-    return _ok(subject, f"{found} No call was made; --call makes one.")
+    return Check(subject, "ok", f"{found} No call was made; --call makes one.")
 
 
 async def _try_call(subject: str, lane: Lane, key: str | None) -> Check:
     from geoeval.workers.callers import web_caller
+    from geoeval.workers.http_call import Call
 
     caller = web_caller(replace(lane, timeout_s=min(lane.timeout_s, 60)), key)
     text = "Reply with the one word: ready" if lane.source is Source.MODEL else "Paris"
-    call = caller.prepare([Message(role="user", content=text)])
+    call = Call(request=caller.encode([Message(role="user", content=text)]))
+    started = time.monotonic()
     try:
         await caller.make(call)
     finally:
         await caller.close()
+    took_s = time.monotonic() - started
     if isinstance(call.result, Failure):
-        return _problem(subject, call.result.reason)
-    return _ok(subject, f"{call.result.model_id or 'It'} answered in {call.latency_s:.1f} s.")
+        return Check(subject, "problem", call.result.reason)
+    return Check(subject, "ok", f"{call.result.model_id or 'It'} answered in {took_s:.1f} s.")

@@ -1,42 +1,39 @@
 """A run's progress, and Ctrl-C."""
 
-import time
-from collections import deque
-
+from geoeval.models.clock import Clock
 from geoeval.models.formats import money
 from geoeval.models.runs import Run
+from geoeval.monitoring.time_left import TimeLeft
 from geoeval.terminal.output import duration, tell
 from geoeval.terminal.progress_bar import PLAIN_LINE_EVERY_S, ProgressBar
-
-_RATE_OVER_S = 30
 
 
 class ProgressWatcher(ProgressBar):
     """Unless it is `shown`, it prints only warnings and what holds the run up."""
 
-    def __init__(self, *, shown: bool = True) -> None:
+    def __init__(self, clock: Clock, *, shown: bool = True) -> None:
         super().__init__(shown=shown)
         self._shown = shown
-        self._history: deque[tuple[float, int]] = deque()
-        self._printed_at = time.monotonic()
+        self._clock = clock
+        self._time_left = TimeLeft()
+        self._printed_at = clock.monotonic()
+        self._began_at = 0.0
         self._line = ""
         self._said: set[str] = set()
-        self._interrupts = 0
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
-        if self._shown and self._line and not self._interrupts:
+        if self._shown and self._line and not self.interrupts:
             tell(self._line)
-
-    def interrupts(self) -> int:
-        return self._interrupts
 
     def update(self, run: Run) -> None:
         lanes = run.lanes.values()
         ended = sum(lane.ended for lane in run.job_lanes.values())
         target = sum(max(lane.target, lane.ended) for lane in run.job_lanes.values())
-        now = time.monotonic()
-        rate = self._rate(now, ended)
+        now = self._clock.monotonic()
+        self._began_at = self._began_at or now
+        self._time_left.note([run], now)
+        rate = sum(self._time_left.rates(run).values())
         known = any(lane.priced or lane.cost_usd for lane in lanes)
         cost = money(sum(lane.cost_usd for lane in lanes)) if known else "cost unknown"
         left = duration((target - ended) / rate) if rate else "?"
@@ -53,20 +50,9 @@ class ProgressWatcher(ProgressBar):
         news = [
             f"{n} is paused: {t.paused_reason}" for n, t in run.lanes.items() if t.paused_reason
         ]
-        if run.reason and not ended and now - self._history[0][0] > 5:
+        if run.reason and not ended and now - self._began_at > 5:
             news.append(run.reason)
         for message in news:
             if message not in self._said:
                 self._said.add(message)
                 self.notify(message)
-
-    def _rate(self, now: float, ended: int) -> float:
-        """Jobs a second of late."""
-        self._history.append((now, ended))
-        while now - self._history[0][0] > _RATE_OVER_S:
-            self._history.popleft()
-        then, before = self._history[0]
-        return max(0, ended - before) / (now - then) if now > then else 0
-
-    def _interrupt(self, *_: object) -> None:
-        self._interrupts += 1

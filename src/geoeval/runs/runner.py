@@ -3,9 +3,7 @@
 import contextlib
 import math
 import os
-import time
 from collections.abc import Callable
-from typing import Protocol
 
 from sqlalchemy import Connection
 
@@ -31,18 +29,11 @@ _NO_LOCAL_ON_FLEET = (
 )
 
 _POLL_S = 0.1
+_ATTENDANCE_S = 5
+"""A run whose command has been silent for this long gets no more jobs."""
 _STORE_PATIENCE_S = 30
 _CALLS_PER_WORKER = 256
 _WAIT_FOR_FLEET_S = 3
-
-
-class RunWatcher(Protocol):
-    """Who is told how a run goes."""
-
-    def notify(self, message: str) -> None: ...
-    def update(self, run: Run) -> None: ...
-    def interrupts(self) -> int:
-        """How often the user has asked to stop."""
 
 
 Describe = Callable[[str, str, str], str]
@@ -59,13 +50,11 @@ def refuse_for_fleet(lanes: list[Lane], describe: Describe) -> None:
             raise InputError(describe(lane.name, "base_url", f"{remedy} {PUBLIC_NOMINATIM}"))
 
 
-def unmet_needs(lanes: list[Lane], run: Run, describe: Describe) -> list[str]:
-    """What this machine lacks to make the run's remaining calls itself."""
+def _unmet_needs(lanes: list[Lane], describe: Describe) -> list[str]:
+    """What this machine lacks to make these lanes' calls itself."""
     problems = []
     for lane in lanes:
         variable = lane.endpoint.api_key_env
-        if not _has_work(run, lane):
-            continue
         try:
             if variable:
                 read_key(variable)
@@ -83,30 +72,73 @@ def unmet_needs(lanes: list[Lane], run: Run, describe: Describe) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _has_work(run: Run, lane: Lane) -> bool:
-    totals = run.lanes[lane.name]
-    return totals.ended < totals.planned
-
-
 class Runner:
-    """`workers` is how many to start here. None picks a number, and none if a fleet has some."""
+    """For one command. `workers` is how many to start here.
+
+    None picks a number, and none if a fleet has some. `new_stack` starts the processes.
+    """
 
     def __init__(
-        self, config: Config, database: Database, watcher: RunWatcher, workers: int | None = None
+        self,
+        config: Config,
+        database: Database,
+        *,
+        workers: int | None = None,
+        progress: bool = True,
+        new_stack: Callable[[Config, str, ProgressWatcher], LocalStack] = LocalStack,
     ) -> None:
         self._config = config
         self._database = database
-        self._watcher = watcher
+        self._clock = database.clock
+        self._watcher = ProgressWatcher(database.clock, shown=progress)
         self._workers = workers
+        self._new_stack = new_stack
         self._lanes: list[Lane] = []
         self._can_call = False
 
-    def check(self, connection: Connection, run: Run, describe: Describe) -> None:
-        """Raises `InputError` if the run cannot go on from here. Call it before `finish`."""
+    def run(
+        self,
+        loaded: LoadedRun,
+        notices: list[str],
+        *,
+        limit: int | None = None,
+        failed_too: bool = False,
+    ) -> bool:
+        """Store a run and work on it. Returns whether the user interrupted that."""
+        with self._watcher:
+            with self._database.write() as connection:
+                run = control.save(connection, loaded)
+                if failed_too:
+                    run = control.retry(connection, run)
+                self._check(connection, run, loaded.problem)
+            for notice in notices:
+                self._watcher.notify(notice)
+            self._finish(run, limit)
+        return self._watcher.interrupts > 0
+
+    def resume(self, name: str, *, failed_too: bool = False) -> Run | None:
+        """Work on a stored run. If a fleet or a live `geoeval run` will do that, return it."""
+        with self._watcher:
+            with self._database.write() as connection:
+                before = control.resumable(connection, name)
+                run = control.retry(connection, before) if failed_too else before
+                if here := run.is_abandoned(self._clock.time()):
+                    self._check(connection, run, lambda _lane, _setting, problem: problem)
+                else:
+                    runs.start(connection, run, attended_until=run.attended_until)
+            if failed_too:
+                self._watcher.notify(f"{before.failed:,} failed jobs are pending again.")
+            if here:
+                self._finish(run)
+        return None if here else run
+
+    def _check(self, connection: Connection, run: Run, describe: Describe) -> None:
+        """Raises `InputError` if the run cannot go on from here."""
+        unfinished = {name for name, totals in run.lanes.items() if totals.ended < totals.planned}
         lanes = runs.snapshot(connection, run.id).lanes
-        problems = unmet_needs(lanes, run, describe)
+        self._lanes = [lane for lane in lanes if lane.name in unfinished]
+        problems = _unmet_needs(self._lanes, describe)
         self._can_call = not problems
-        self._lanes = [lane for lane in lanes if _has_work(run, lane)]
         if not run.pending:
             return
         on_fleet = self._config.redis_url is not None
@@ -124,7 +156,7 @@ class Runner:
                 "Redis. Use the same GEOEVAL_REDIS_URL and GEOEVAL_HOME, or wait for it to end."
             )
 
-    def finish(self, run: Run, limit: int | None = None) -> None:
+    def _finish(self, run: Run, limit: int | None = None) -> None:
         """Return when the run has ended, has halted, or the user has stopped it."""
         planned = {name: totals.planned for name, totals in run.job_lanes.items()}
         targets = planned if limit is None else share_out(limit, planned)
@@ -132,33 +164,32 @@ class Runner:
         if not jobs:
             return
         watcher = self._watcher
-        with LocalStack(
-            self._config, self._database.id, notify=watcher.notify, interrupts=watcher.interrupts
-        ) as stack:
+        with self._new_stack(self._config, self._database.id, watcher) as stack:
             stack.start_models(self._lanes)
-            if watcher.interrupts():
+            if watcher.interrupts:
                 return
             with self._database.write() as connection:
                 current = runs.get(connection, run.name)
-                runs.start(connection, current, attended=True, targets=targets)
+                until = self._clock.time() + _ATTENDANCE_S
+                runs.start(connection, current, attended_until=until, targets=targets)
             try:
                 stack.start_aggregator()
                 self._watch(stack, run.name, jobs)
             finally:
                 with contextlib.suppress(StoreUnavailableError):
-                    self._attend(run.id, present=False)
-            if watcher.interrupts():
+                    self._attend(run.id, until=0)
+            if watcher.interrupts:
                 watcher.notify(
                     f"Stopping. Calls in flight have {DRAIN_S} s to end; Ctrl-C again drops them."
                 )
             self._wait_for_calls(stack, run.id)
 
     def _watch(self, stack: LocalStack, name: str, jobs: int) -> None:
-        started = attended_at = time.monotonic()
+        started = attended_at = self._clock.monotonic()
         unstaffed = True
         troubled_since: float | None = None
-        while not self._watcher.interrupts():
-            now = time.monotonic()
+        while not self._watcher.interrupts:
+            now = self._clock.monotonic()
             trouble = None
             try:
                 with self._database.read() as connection:
@@ -168,8 +199,8 @@ class Runner:
                     return
                 if unstaffed:
                     unstaffed = not self._staff(stack, run, jobs, now - started)
-                if now - attended_at > 1 or run.is_abandoned(time.time()):
-                    self._attend(run.id, present=True)
+                if now - attended_at > 1 or run.is_abandoned(self._clock.time()):
+                    self._attend(run.id, until=self._clock.time() + _ATTENDANCE_S)
                     attended_at = now
                 trouble = stack.broker.trouble()
             except StoreUnavailableError as error:
@@ -187,7 +218,7 @@ class Runner:
                     "be stored. Free the database or the disk, and run it again."
                 )
             stack.revive()
-            time.sleep(_POLL_S)
+            self._clock.sleep(_POLL_S)
 
     def _staff(self, stack: LocalStack, run: Run, jobs: int, waited_s: float) -> bool:
         """Start workers unless a fleet has some. Returns whether that is settled."""
@@ -208,44 +239,18 @@ class Runner:
 
     def _wait_for_calls(self, stack: LocalStack, run_id: int) -> None:
         """A fleet's workers do not stop with us, so wait for their calls here."""
-        deadline = time.monotonic() + DRAIN_S
+        deadline = self._clock.monotonic() + DRAIN_S
         stack.stop_workers()
         with contextlib.suppress(StoreUnavailableError):
-            while self._config.redis_url and time.monotonic() < deadline:
+            while self._config.redis_url and self._clock.monotonic() < deadline:
                 with self._database.read() as connection:
-                    if not runs.open_tickets(connection, run_id) or self._watcher.interrupts() > 1:
+                    if not runs.open_tickets(connection, run_id) or self._watcher.interrupts > 1:
                         return
-                time.sleep(_POLL_S)
+                self._clock.sleep(_POLL_S)
 
-    def _attend(self, run_id: int, *, present: bool) -> None:
+    def _attend(self, run_id: int, *, until: float) -> None:
         with self._database.write() as connection:
-            runs.attend(connection, run_id, present=present)
-
-
-def see_through(
-    config: Config,
-    database: Database,
-    loaded: LoadedRun,
-    notices: list[str],
-    *,
-    workers: int | None = None,
-    limit: int | None = None,
-    progress: bool = True,
-    failed_too: bool = False,
-) -> bool:
-    """Store a run and work on it. Returns whether the user interrupted that."""
-    with ProgressWatcher(shown=progress) as watcher:
-        runner = Runner(config, database, watcher, workers)
-        with database.write() as connection:
-            stored = control.save(connection, loaded)
-            if failed_too:
-                runs.forget_failures(connection, stored.id)
-                stored = runs.get(connection, stored.name)
-            runner.check(connection, stored, loaded.problem)
-        for notice in notices:
-            watcher.notify(notice)
-        runner.finish(stored, limit)
-    return watcher.interrupts() > 0
+            runs.attend(connection, run_id, until)
 
 
 def _cores() -> int:

@@ -9,8 +9,6 @@ from sqlalchemy.exc import ArgumentError
 from geoeval.models.config import Config
 from geoeval.models.errors import InputError
 
-BUSY_WAIT_S = 2
-"""How long one statement waits for another writer."""
 _FORMS = "Write it as sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE"
 _POSTGRES_DEFAULTS = {
     "application_name": "geoeval",
@@ -51,9 +49,9 @@ def url_of(config: Config) -> URL:
     return URL.create("sqlite", database=str(Path(url.database).resolve()), query=url.query)
 
 
-def engine_for(url: URL) -> Engine:
+def engine_for(url: URL, busy_wait_s: float = 0) -> Engine:
     if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, hide_parameters=True)
+        engine = create_engine(url, hide_parameters=True, connect_args={"timeout": busy_wait_s})
         event.listen(engine, "connect", _configure_sqlite)
         return engine
     # A prepared statement would keep the plan that suited the table while it was still empty.
@@ -63,7 +61,6 @@ def engine_for(url: URL) -> Engine:
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # We say BEGIN ourselves.
-    connection.execute(f"PRAGMA busy_timeout = {BUSY_WAIT_S * 1000}")
     connection.execute("PRAGMA journal_mode = WAL")
     # A reservation that a power cut undid would let the budget be passed.
     connection.execute("PRAGMA synchronous = FULL")

@@ -1,24 +1,23 @@
 """Whole outcomes with the replies behind them, for reusing them or judging them again."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select, update
+from sqlalchemy import Connection, Row, bindparam, or_, select, update
 
 from geoeval.models.calls import Marking
 from geoeval.models.jobs import Outcome
 from geoeval.models.outcomes import Cell, JobKey, Result, Status
-from geoeval.store.database import chunks
-from geoeval.store.dialects import among
+from geoeval.store.dialects import rows_among
 from geoeval.store.schema import attempts, lanes, outcomes
 
 _AS_JSON = ("scores", "rejections", "borrowed")
 _OUTCOME = [name for name in Outcome.__struct_fields__ if name in outcomes.c]
-_ANSWERED = outcomes.c.status != Status.FAILED
+_ANSWERS = select(outcomes).where(outcomes.c.status != Status.FAILED)
 _AT_ONCE = 500
 
 
@@ -57,36 +56,35 @@ class RawReply(Struct, frozen=True, kw_only=True):
     """By the rules of the run that paid for it, at that time."""
 
 
-def of_lane(
+def of_lane(connection: Connection, run_id: int, lane: str) -> Iterator[list[StoredAnswer]]:
+    """All of a lane's answers, some hundreds at a time."""
+    query = _ANSWERS.where(outcomes.c.run_id == run_id, outcomes.c.model == lane)
+    for rows in connection.execute(query.execution_options(yield_per=_AT_ONCE)).partitions():
+        yield list(map(_answer, rows))
+
+
+def marked(
     connection: Connection,
     run_id: int,
     lane: str,
-    *,
-    markings: Collection[Marking] | None = None,
-    job_ids: Sequence[str] | None = None,
-) -> Iterator[list[StoredAnswer]]:
-    """All of a lane's answers or those that are asked for, some hundreds at a time."""
-    wanted = [outcomes.c.run_id == run_id, outcomes.c.model == lane]
-    if markings is not None:
-        wanted.append(outcomes.c.marking.in_([marking.value for marking in markings]))
+    markings: Collection[Marking],
+    job_ids: Sequence[str] | None,
+) -> list[StoredAnswer]:
+    """The answers that have one of these markings, among these jobs or else in the whole lane."""
+    query = _ANSWERS.where(outcomes.c.run_id == run_id, outcomes.c.model == lane)
+    query = query.where(outcomes.c.marking.in_([marking.value for marking in markings]))
     if job_ids is None:
-        yield from _pages(connection, *wanted)
-    for chunk in chunks(job_ids or ()):
-        yield from _pages(connection, *wanted, among(connection, outcomes.c.job_id, chunk))
+        return list(map(_answer, connection.execute(query)))
+    return list(map(_answer, rows_among(connection, query, outcomes.c.job_id, job_ids)))
 
 
 def of_other_runs(
-    connection: Connection, run_id: int, call_keys: Sequence[str]
+    connection: Connection, run_id: int, call_keys: Sequence[str], now: float
 ) -> list[StoredAnswer]:
     """What other runs were answered for these calls, the oldest run first."""
-    others = outcomes.c.run_id != run_id
-    fresh = or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > time.time())
-    found = [
-        answer
-        for chunk in chunks(call_keys)
-        for page in _pages(connection, others, fresh, among(connection, outcomes.c.call_key, chunk))
-        for answer in page
-    ]
+    fresh = or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > now)
+    query = _ANSWERS.where(outcomes.c.run_id != run_id, fresh)
+    found = map(_answer, rows_among(connection, query, outcomes.c.call_key, call_keys))
     return sorted(found, key=lambda answer: (answer.run_id, answer.job_id))
 
 
@@ -96,23 +94,16 @@ def raw_replies(
     """For each job, the replies that it borrowed and those that it paid for, both in order."""
     columns = attempts.c[("job_id", *RawReply.__struct_fields__)]
     query = select(*columns).where(attempts.c.error.is_(None), attempts.c.raw_reply.is_not(None))
-
-    def rows(*where: ColumnElement[bool]) -> Iterator[tuple[str, RawReply]]:
-        for row in connection.execute(query.where(*where)):
-            yield row.job_id, msgspec.convert(row, RawReply, from_attributes=True)
-
+    raw = partial(msgspec.convert, type=RawReply, from_attributes=True)
     tickets = [ticket for answer in answers for ticket in answer.outcome.borrowed]
-    lent = {
-        raw.ticket_id: raw
-        for chunk in chunks(tickets)
-        for _, raw in rows(among(connection, attempts.c.ticket_id, chunk))
-    }
+    rows = rows_among(connection, query, attempts.c.ticket_id, tickets)
+    lent = {row.ticket_id: raw(row) for row in rows}
     own: defaultdict[tuple[int, str], list[RawReply]] = defaultdict(list)
     for run_id in {answer.run_id for answer in answers}:
-        for chunk in chunks([answer.job_id for answer in answers if answer.run_id == run_id]):
-            ours = among(connection, attempts.c.job_id, chunk)
-            for job, raw in rows(attempts.c.run_id == run_id, ours):
-                own[run_id, job].append(raw)
+        jobs = [answer.job_id for answer in answers if answer.run_id == run_id]
+        ours = query.where(attempts.c.run_id == run_id)
+        for row in rows_among(connection, ours, attempts.c.job_id, jobs):
+            own[run_id, row.job_id].append(raw(row))
     return [
         (
             [lent[ticket] for ticket in answer.outcome.borrowed if ticket in lent],
@@ -136,11 +127,9 @@ def origins(connection: Connection, run_ids: Collection[int]) -> dict[int, dict[
         note(row, msgspec.json.decode(row.borrowed)[0])
     paid = (attempts.c.run_id == outcomes.c.run_id) & (attempts.c.job_id == outcomes.c.job_id)
     lenders = ours.add_columns(attempts.c.ticket_id).join(attempts, paid)
-    for chunk in chunks([ticket for own in found.values() for ticket in own.values()]):
-        for row in connection.execute(
-            lenders.where(among(connection, attempts.c.ticket_id, chunk))
-        ):
-            note(row, row.ticket_id)
+    tickets = [ticket for own in found.values() for ticket in own.values()]
+    for row in rows_among(connection, lenders, attempts.c.ticket_id, tickets):
+        note(row, row.ticket_id)
     return found
 
 
@@ -178,12 +167,6 @@ def _column(name: str, value: Any) -> Any:
     if name in _AS_JSON:
         return msgspec.json.encode(value, order="sorted").decode()
     return value.value if isinstance(value, Status | Marking) else value
-
-
-def _pages(connection: Connection, *where: ColumnElement[bool]) -> Iterator[list[StoredAnswer]]:
-    query = select(outcomes).where(_ANSWERED, *where).execution_options(yield_per=_AT_ONCE)
-    for rows in connection.execute(query).partitions():
-        yield list(map(_answer, rows))
 
 
 def _answer(row: Row[Any]) -> StoredAnswer:

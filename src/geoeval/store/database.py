@@ -2,21 +2,20 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from sqlalchemy import Connection, inspect, select, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from geoeval.models.clock import Clock
 from geoeval.models.config import Config, without_secrets
 from geoeval.models.errors import InputError, StoreUnavailableError
 from geoeval.store import schema
-from geoeval.store.addresses import BUSY_WAIT_S, engine_for, url_of
+from geoeval.store.addresses import engine_for, url_of
 from geoeval.store.schema import REVISION, database_info
-
-T = TypeVar("T")
 
 _SQLITE_BEGIN = {False: "BEGIN", True: "BEGIN IMMEDIATE"}
 # Writers take turns, as they do in SQLite, so that each sees all that the last one did. A writer
@@ -24,26 +23,25 @@ _SQLITE_BEGIN = {False: "BEGIN", True: "BEGIN IMMEDIATE"}
 _POSTGRES_BEGIN = {
     False: "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
     True: "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
-    f"SET LOCAL lock_timeout = '{BUSY_WAIT_S}s'; "
+    "SET LOCAL lock_timeout = '{wait_s}s'; "
     "SET LOCAL idle_in_transaction_session_timeout = '30s'; "
     "SELECT pg_advisory_xact_lock(hashtext('geoeval'), hashtext(current_schema()))",
 }
-
-
-def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Pieces that fit an `IN (...)` in every SQLite."""
-    for start in range(0, len(items), 900):
-        yield items[start : start + 900]
 
 
 class Database:
     """A database at the current schema.
 
     Every method, here and in the modules that use it, raises `StoreUnavailableError` if the
-    database is locked, full or out of reach. The transaction is then rolled back.
+    database is locked, full or out of reach. The transaction is then rolled back. A writer waits
+    `busy_wait_s` for another. All who work on the database go by its `clock`.
     """
 
-    def __init__(self, config: Config, *, create: bool = True) -> None:
+    def __init__(
+        self, config: Config, *, create: bool = True, clock: Clock = time, busy_wait_s: float = 2
+    ) -> None:
+        self.clock = clock
+        self._busy_wait_s = busy_wait_s
         url = url_of(config)
         self._sqlite = url.get_backend_name() == "sqlite"
         self.label = str(url.database)
@@ -51,7 +49,7 @@ class Database:
             _make_room(Path(self.label), create)
         else:
             self.label = without_secrets(str(url.set(drivername="postgresql")))
-        self._engine = engine_for(url)
+        self._engine = engine_for(url, busy_wait_s)
         try:
             identity = self._open()
         except BaseException:
@@ -71,26 +69,21 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
+    def read(self) -> AbstractContextManager[Connection]:
         """A consistent view, which holds up no writer."""
-        with self._transaction(writes=False) as connection:
-            yield connection
+        return self._transaction(writes=False)
 
-    @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk when the block ends."""
-        with self._transaction(writes=True) as connection:
-            yield connection
+        return self._transaction(writes=True)
 
     @contextmanager
     def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+        begin = (_SQLITE_BEGIN if self._sqlite else _POSTGRES_BEGIN)[writes]
         driver = self._engine.dialect.loaded_dbapi
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(
-                    (_SQLITE_BEGIN if self._sqlite else _POSTGRES_BEGIN)[writes]
-                )
+                connection.exec_driver_sql(begin.format(wait_s=self._busy_wait_s))
                 yield connection
         except (IntegrityError, driver.IntegrityError):
             raise
@@ -102,7 +95,7 @@ class Database:
 
     def _open(self) -> str:
         # Another process may be migrating it. In SQLite that can fail us at once, with no wait.
-        deadline = time.monotonic() + 2 * BUSY_WAIT_S
+        deadline = time.monotonic() + 2 * self._busy_wait_s
         while True:
             try:
                 with self.read() as connection:

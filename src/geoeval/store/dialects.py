@@ -1,13 +1,21 @@
 """What is done differently in SQLite and in PostgreSQL, for speed or for the same result."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, TypeVar
 
-from sqlalchemy import ARRAY, ColumnElement, Connection, String, Table, any_, literal
+from sqlalchemy import ARRAY, ColumnElement, Connection, Select, String, Table, any_, literal
+
+T = TypeVar("T")
 
 
 def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
+
+
+def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Pieces that fit an `IN (...)` in every SQLite."""
+    for start in range(0, len(items), 900):
+        yield items[start : start + 900]
 
 
 def among(
@@ -17,6 +25,17 @@ def among(
     if is_postgres(connection):
         return column == any_(literal(list(values), ARRAY(String)))
     return column.in_(values)
+
+
+def rows_among(
+    connection: Connection,
+    query: Select[*tuple[Any, ...]],
+    column: ColumnElement[Any],
+    values: Sequence[str],
+) -> Iterator[Any]:
+    """The rows of a query whose `column` has one of any number of values."""
+    for chunk in chunks(values):
+        yield from connection.execute(query.where(among(connection, column, chunk))).all()
 
 
 def bytewise(connection: Connection, column: ColumnElement[Any]) -> ColumnElement[Any]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, func, select
 
 from geoeval.models.outcomes import Result, Status, job_id
-from geoeval.store.database import chunks
-from geoeval.store.dialects import among
+from geoeval.store.dialects import rows_among
 from geoeval.store.schema import attempts, outcomes
 
 
@@ -15,14 +14,9 @@ def texts(connection: Connection, run_id: int, results: Sequence[Result]) -> lis
     jobs = [job_id(result.model, result.cell, result.repeat) for result in results]
     query = select(*outcomes.c["job_id", "status", "text", "error"])
     query = query.where(outcomes.c.run_id == run_id)
-    found = {
-        job: (error if status == Status.FAILED else text) or ""
-        for chunk in chunks(jobs)
-        for job, status, text, error in connection.execute(
-            query.where(among(connection, outcomes.c.job_id, chunk))
-        )
-    }
-    return [found[job] for job in jobs]
+    rows = rows_among(connection, query, outcomes.c.job_id, jobs)
+    found = {job: (error if status == Status.FAILED else text) for job, status, text, error in rows}
+    return [found[job] or "" for job in jobs]
 
 
 def model_ids(connection: Connection, run_id: int) -> list[tuple[str, str | None, int]]:

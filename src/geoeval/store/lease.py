@@ -31,7 +31,7 @@ class Lease:
 
     def acquire(self) -> bool:
         """Take the lease if it is free, has run out, or is ours already."""
-        now = time.time()
+        now = self.database.clock.time()
         free = or_(info.c.lease_until < now, info.c.lease_holder == self._holder)
         with self.database.read() as connection:
             if connection.scalar(select(info.c.id).where(free)) is None:
@@ -46,7 +46,7 @@ class Lease:
     def write(self) -> Iterator[Connection]:
         """A transaction that renews the lease, and does nothing if the lease has passed on."""
         with self.database.write() as connection:
-            now = time.time()
+            now = self.database.clock.time()
             if not self._extend(connection, now + LEASE_S):
                 raise LeaseLostError("Another aggregator has taken over this database.")
             yield connection
@@ -54,7 +54,7 @@ class Lease:
 
     def keep(self) -> None:
         """Renew the lease if no write has done so lately."""
-        if abs(time.time() - self._renewed_at) > 1:
+        if abs(self.database.clock.time() - self._renewed_at) > 1:
             with self.write():
                 pass
 

@@ -11,8 +11,7 @@ from sqlalchemy import Connection, case, delete, func, insert, select, update
 from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status
 from geoeval.store.counters import Counts
-from geoeval.store.database import chunks
-from geoeval.store.dialects import among, insert_rows
+from geoeval.store.dialects import among, chunks, insert_rows
 from geoeval.store.outcomes import statuses
 from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
 

@@ -10,8 +10,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, sele
 from geoeval.models.calls import Reply
 from geoeval.models.jobs import Outcome
 from geoeval.models.outcomes import Result, Status
-from geoeval.store.database import chunks
-from geoeval.store.dialects import among, bytewise
+from geoeval.store.dialects import bytewise, rows_among
 from geoeval.store.schema import attempts, lanes, outcomes
 
 _strings = msgspec.json.Decoder(tuple[str, ...]).decode
@@ -23,12 +22,7 @@ _RESULT = [outcomes.c[name] for name in Result.__struct_fields__]
 def statuses(connection: Connection, run_id: int, job_ids: Sequence[str]) -> dict[str, str]:
     """The status of each of these jobs that has an outcome."""
     query = select(outcomes.c.job_id, outcomes.c.status).where(outcomes.c.run_id == run_id)
-    found: dict[str, str] = {}
-    for chunk in chunks(job_ids):
-        found.update(
-            connection.execute(query.where(among(connection, outcomes.c.job_id, chunk))).all()
-        )
-    return found
+    return dict(rows_among(connection, query, outcomes.c.job_id, job_ids))
 
 
 def lookup_outcomes(
@@ -39,10 +33,7 @@ def lookup_outcomes(
     query = select(*columns).where(outcomes.c.run_id == run_id)
     return {
         job: Outcome(status=_STATUSES[status], scores=_object(scores), error=error)
-        for chunk in chunks(job_ids)
-        for job, status, scores, error in connection.execute(
-            query.where(among(connection, outcomes.c.job_id, chunk))
-        )
+        for job, status, scores, error in rows_among(connection, query, outcomes.c.job_id, job_ids)
     }
 
 

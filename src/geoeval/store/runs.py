@@ -25,7 +25,6 @@ from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, Snapshot, State, Totals
 from geoeval.store.schema import counters, lanes, outcomes, runs, snapshots, tickets
 
-ATTENDANCE_S = 5
 _LIVE = runs.c.state.in_([State.RUNNING, State.BLOCKED])
 
 
@@ -33,9 +32,8 @@ def all_runs(connection: Connection) -> list[Run]:
     return _load(connection, true())
 
 
-def live_runs(connection: Connection) -> list[Run]:
+def live_runs(connection: Connection, now: float) -> list[Run]:
     """Those that the feeder should work on."""
-    now = time.time()
     return [run for run in _load(connection, _LIVE) if not run.is_abandoned(now)]
 
 
@@ -115,13 +113,17 @@ def clear(connection: Connection, run_id: int) -> None:
 
 
 def start(
-    connection: Connection, run: Run, *, attended: bool, targets: Mapping[str, int] | None = None
+    connection: Connection,
+    run: Run,
+    *,
+    attended_until: float | None = None,
+    targets: Mapping[str, int] | None = None,
 ) -> None:
     """Set a run going, and let its paused endpoints be tried again."""
     for name, lane in run.lanes.items():
         target = (targets or {}).get(name, lane.planned)
         _set_lane(connection, run.id, name, target=target, paused_reason=None)
-    _set(connection, run.id, attended_until=time.time() + ATTENDANCE_S if attended else None)
+    _set(connection, run.id, attended_until=attended_until)
     command(connection, run.id, State.RUNNING if run.pending else State.FINISHED)
 
 
@@ -137,16 +139,15 @@ def conclude(
     reason: str | None,
     paused: Mapping[str, str | None],
 ) -> None:
-    """Record the feeder's finding, unless a command came after `run` was read."""
+    """Record the feeder's conclusion, unless a command came after `run` was read."""
     unchanged = update(runs).where(runs.c.id == run.id, runs.c.generation == run.generation)
     if connection.execute(unchanged.values(state=state, reason=reason)).rowcount:
         for name, why in paused.items():
             _set_lane(connection, run.id, name, paused_reason=why)
 
 
-def attend(connection: Connection, run_id: int, *, present: bool) -> None:
-    """Say that a `geoeval run` is still there, or has left. A submitted run needs neither."""
-    until = time.time() + ATTENDANCE_S if present else 0
+def attend(connection: Connection, run_id: int, until: float) -> None:
+    """Say until when a `geoeval run` counts as there. A submitted run needs none."""
     attended = update(runs).where(runs.c.id == run_id, runs.c.attended_until.is_not(None))
     connection.execute(attended.values(attended_until=until))
 

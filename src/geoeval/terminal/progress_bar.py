@@ -2,7 +2,6 @@
 
 import signal
 import threading
-from abc import ABC, abstractmethod
 from typing import Self
 
 from rich.progress import BarColumn, Progress, TextColumn
@@ -14,10 +13,12 @@ PLAIN_LINE_EVERY_S = 10
 """Where standard error is no terminal, a line now and then takes the bar's place."""
 
 
-class ProgressBar(ABC):
+class ProgressBar:
     """A context. Outside the main thread it leaves the signals alone."""
 
     def __init__(self, *, shown: bool = True) -> None:
+        self.interrupts = 0
+        """How often the user has asked to stop."""
         out = console(stderr=True)
         self.drawn = shown and out.is_interactive
         self._bar = Progress(
@@ -60,5 +61,5 @@ class ProgressBar(ABC):
             self._task, description=line, completed=done, total=total, visible=True, refresh=True
         )
 
-    @abstractmethod
-    def _interrupt(self, *_: object) -> None: ...
+    def _interrupt(self, *_: object) -> None:
+        self.interrupts += 1

@@ -1,11 +1,18 @@
--- The start of every script: the request, the keys and the epoch.
+-- The start of every script: the request, the time, the keys and the epoch.
 
 local request = cjson.decode(ARGV[1])
+
+-- Seconds on Redis's own clock, which the whole fleet shares, unless the client was given a clock.
+local now = tonumber(request.now)
+if not now then
+  local time = redis.call('TIME')
+  now = time[1] + time[2] / 1e6
+end
 
 local EPOCH = 'geoeval:epoch'
 local LEASES = 'geoeval:leases'         -- worker -> the time at which it counts as dead
 local HEARTBEATS = 'geoeval:heartbeats' -- worker -> what it says of itself
-local TICKETS = 'geoeval:tickets'       -- ticket -> a state below, then its worker
+local TICKETS = 'geoeval:tickets:v' .. PROTOCOL -- ticket -> a state below, then its worker
 local QUEUE = 'geoeval:queue:'
 
 local SENT, HELD, CALLING = 's', 'h', 'c'
@@ -26,6 +33,8 @@ if life[1] ~= boot then
   since = request.first_start and 0 or now
   redis.call('HSET', EPOCH, 'boot', boot, 'id', epoch, 'since', since)
 end
+-- Results of another protocol are never read, so its tickets count as those of another epoch.
+epoch = epoch .. 'v' .. PROTOCOL
 local epoch_age = now - since
 
 -- cjson cannot tell an empty list from an empty object, so empty lists are left out of replies.
