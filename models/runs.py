@@ -40,10 +40,10 @@ class Lane(Struct, frozen=True, kw_only=True):
     price: Price | None
     timeout_s: float
     max_attempts: int
-    source: Source = Source.MODEL
-    lookup: bool = False
+    source: Source
+    lookup: bool
     """Its work is no part of the run's jobs, but is done when one of those needs it."""
-    keep_s: float | None = None
+    keep_s: float | None
     """How long its answers may be kept."""
 
     @property
@@ -55,7 +55,8 @@ class Lane(Struct, frozen=True, kw_only=True):
 class Snapshot(Struct, frozen=True, kw_only=True):
     """All that is needed to continue or analyse a run without its files.
 
-    The run file's own text is not kept: people paste keys into comments.
+    Users store it, so a new field needs a migration. The run file's own text is not kept: people
+    paste keys into comments.
     """
 
     name: str
@@ -114,7 +115,7 @@ class Totals(Struct, frozen=True, kw_only=True):
     peak_call_usd: float
     priced: bool
     paused_reason: str | None
-    lookup: bool = False
+    lookup: bool
 
     @property
     def ended(self) -> int:

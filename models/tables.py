@@ -81,7 +81,8 @@ class CounterRow(SqlTable, table=True):
     run_id: int = Field(primary_key=True)
     model: str = Field(primary_key=True)
     name: str = Field(primary_key=True)
-    value: float
+    value: float | None
+    """None if it is not known. Adding to it leaves it so."""
 
 
 class TicketRow(SqlTable, table=True):

@@ -11,7 +11,7 @@ from geoeval.models.config import Config
 from geoeval.models.errors import InputError, StoreUnavailableError
 from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, job_id
-from geoeval.models.runs import Lane, Limits, Snapshot, State
+from geoeval.models.runs import Lane, Limits, Snapshot, Source, State
 from geoeval.store import addresses, counters, ledger, outcomes, runs, schema
 from geoeval.store.database import Database
 from geoeval.store.lease import Lease, LeaseLostError
@@ -25,6 +25,9 @@ LANE = Lane(
     price=Price(input=1, output=1),
     timeout_s=1,
     max_attempts=1,
+    source=Source.MODEL,
+    lookup=False,
+    keep_s=None,
 )
 PAID = Attempt(
     started_at=0,
@@ -158,8 +161,7 @@ def test_counters_take_in_each_result_once(sql):
         "latency_s": 0.75,
         "waited_s": 2,
         "version:": 2,
-        "mark:": 1,
-        "mark:leaks:x": 1,
+        "metric:leaks:x": 1,
     }
 
 
@@ -178,7 +180,7 @@ def test_any_text_and_any_id_come_back_as_they_were_and_in_one_order(sql):
 
 
 def test_writers_take_turns_and_readers_wait_for_none(database, config):
-    with Database(config) as other, database.write() as first:
+    with Database(config, busy_wait_s=0.01) as other, database.write() as first:
         first.execute(text("UPDATE database_info SET lease_broker = 'first'"))
         with other.read() as reader:
             assert reader.scalar(text("SELECT lease_broker FROM database_info")) is None

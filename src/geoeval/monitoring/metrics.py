@@ -15,6 +15,7 @@ from geoeval.monitoring.bottleneck import bottleneck
 from geoeval.monitoring.loop_health import LoopHealth
 from geoeval.monitoring.time_left import TimeLeft
 from geoeval.store import counters, ledger, runs
+from geoeval.store.counters import LATENCY_BANDS, LATENCY_EDGES_S, METRIC
 from geoeval.store.database import Database
 from geoeval.studies import live_figures
 
@@ -69,8 +70,8 @@ class _Page:
 
     def add_latency(self, counted: Mapping[str, float], labels: dict[str, str]) -> None:
         family = self._family("call_duration_seconds", "histogram")
-        below = list(accumulate(counted[band] for band in counters.LATENCY_BANDS))
-        for edge, calls in zip(counters.LATENCY_EDGES_S, below, strict=True):
+        below = list(accumulate(counted[band] for band in LATENCY_BANDS))
+        for edge, calls in zip(LATENCY_EDGES_S, below, strict=True):
             family.add_sample(
                 f"{family.name}_bucket",
                 labels | {"le": "+Inf" if edge == math.inf else repr(float(edge))},
@@ -142,15 +143,9 @@ class Metrics(Collector):
         for name, totals in run.lanes.items():
             lane, sums = labels | {"model": name}, counted[run.id, name]
             _add_lane(page, lane, totals, sums)
-            # Outcomes that an older release stored are in no sum, and a part is not the figure.
-            if not totals.lookup and sums[counters.MARK] == totals.answered:
-                metric_increments = {
-                    name.removeprefix(counters.MARK): value
-                    for name, value in sums.items()
-                    if name.startswith(counters.MARK) and name != counters.MARK
-                }
-                for found in live_figures(run.study, metric_increments):
-                    page.add(found.name, found.value, lane | found.labels, found.meaning)
+            own = {n.removeprefix(METRIC): v for n, v in sums.items() if n.startswith(METRIC)}
+            for figure in live_figures(run.study, own):
+                page.add(figure.name, figure.value, lane | figure.labels, figure.meaning)
 
     def _add_work(
         self,

@@ -16,7 +16,6 @@ from prometheus_client.exposition import ThreadingWSGIServer
 from geoeval.models.errors import ServiceError
 from geoeval.monitoring.metrics import Metrics
 
-_HEALTH_PATHS = ("/health", "/healthz")
 _PROGRESS_EVERY_S = 1
 
 
@@ -43,7 +42,7 @@ def _pages(metrics: Metrics) -> WSGIApplication:
     scrape: WSGIApplication = make_wsgi_app(registry)
 
     def pages(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
-        if environ["PATH_INFO"].rstrip("/") not in _HEALTH_PATHS:
+        if environ["PATH_INFO"].rstrip("/") != "/health":
             return scrape(environ, start_response)
         state = metrics.health.state()
         status = "200 OK" if state["healthy"] else "503 Service Unavailable"

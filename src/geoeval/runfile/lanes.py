@@ -66,6 +66,8 @@ def model_lane(file: RunFile, spec: LaneSpec, model: ModelSettings) -> Lane:
         price=price,
         timeout_s=model.timeout_s or provider.timeout_s,
         max_attempts=model.max_attempts,
+        source=Source.MODEL,
+        keep_s=None,
         lookup=spec.lookup,
     )
 
@@ -150,6 +152,7 @@ def offline_lane(spec: LaneSpec) -> Lane:
         timeout_s=0,
         max_attempts=1,
         source=Source.OFFLINE,
+        keep_s=None,
         lookup=spec.lookup,
     )
 

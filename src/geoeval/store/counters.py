@@ -13,8 +13,8 @@ from geoeval.store.schema import counters
 LATENCY_EDGES_S = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 60, 120, 300, float("inf"))
 LATENCY_BANDS = [f"latency:{edge:g}" for edge in LATENCY_EDGES_S]
 """Each counts the calls above the edge before it, and up to its own."""
-MARK = "mark:"
-"""Starts the names of a study's own sums. By itself, it counts the outcomes that are in them."""
+METRIC = "metric:"
+"""Starts the names of the sums of a study's metric increments."""
 _MARKING = "marking:"
 _VERSION = "version:"
 
@@ -52,10 +52,8 @@ class Counts:
         """The sums that change if it is judged again. With -1 times, they are taken back."""
         if outcome.marking:
             self._changes[_MARKING + outcome.marking] += times
-        if outcome.metric_increments is not None:
-            self._changes[MARK] += times
-            for name, value in outcome.metric_increments.items():
-                self._changes[MARK + name] += times * value
+        for name, value in (outcome.metric_increments or {}).items():
+            self._changes[METRIC + name] += times * value
 
     def write(self, connection: Connection, run_id: int, lane: str) -> None:
         key = {"run_id": run_id, "model": lane}
@@ -64,7 +62,7 @@ class Counts:
 
 
 def replace_verdicts(connection: Connection, run_id: int, lanes: Mapping[str, Counts]) -> None:
-    verdicts = counters.c.name.startswith(MARK) | counters.c.name.startswith(_MARKING)
+    verdicts = counters.c.name.startswith(METRIC) | counters.c.name.startswith(_MARKING)
     for lane, counts in lanes.items():
         ours = counters.c.run_id == run_id, counters.c.model == lane
         connection.execute(delete(counters).where(*ours, verdicts))
@@ -89,8 +87,8 @@ def versions(connection: Connection, run_id: int) -> dict[str, int]:
 
 
 def read(connection: Connection) -> dict[tuple[int, str], dict[str, float]]:
-    """By run and lane. What was never counted is 0."""
+    """By run and lane. A sum that is 0, or is not known, is left out and reads as 0."""
     found: dict[tuple[int, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for row in connection.execute(select(counters)):
+    for row in connection.execute(select(counters).where(counters.c.value != 0)):
         found[row.run_id, row.model][row.name] = row.value
     return found

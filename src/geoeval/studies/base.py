@@ -100,7 +100,7 @@ class Study(ABC):
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
         self.snapshot = snapshot
-        """JSON. Users store it, so every later release must read it."""
+        """JSON. Users store it, so a change of its shape needs a migration."""
 
     @classmethod
     @abstractmethod

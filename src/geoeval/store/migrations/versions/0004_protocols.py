@@ -1,4 +1,4 @@
-"""Store the rules that each run began with, and where its reused answers came from."""
+"""Store the rules that each run began with, the origins of reused answers, and unknown sums."""
 
 import json
 
@@ -17,19 +17,51 @@ def upgrade() -> None:
         "INSERT INTO counters (run_id, model, name, value) "
         "SELECT run_id, model, 'version:0.1.0', calls FROM lanes WHERE calls > 0"
     )
-    _store_rules(op.get_bind())
+    with op.batch_alter_table("counters") as counters:
+        counters.alter_column("value", existing_type=sa.Float(), nullable=True)
+    _convert_metric_sums(op.get_bind())
+    _complete_snapshots(op.get_bind())
     _link_reused_answers(op.get_bind())
 
 
-def _store_rules(connection: sa.Connection) -> None:
+def _convert_metric_sums(connection: sa.Connection) -> None:
+    """Where a lane has answers that are in no sum, its figures' denominators become unknown."""
+    unsummed = (
+        "SELECT lanes.run_id, lanes.model, study, cell FROM lanes "
+        "JOIN runs ON runs.id = lanes.run_id "
+        "JOIN outcomes ON outcomes.run_id = lanes.run_id AND outcomes.model = lanes.model "
+        "LEFT JOIN counters AS summed ON summed.run_id = lanes.run_id "
+        "AND summed.model = lanes.model AND summed.name = 'mark:' WHERE NOT lookup "
+        "AND COALESCE(summed.value, 0) <> ok + refused + empty + truncated + unparsed"
+    )
+    unknown = set()
+    for run_id, lane, study, cell in connection.execute(sa.text(unsummed)):
+        _, method, last = json.loads(cell)
+        name = f"scored:{last}" if study == "leakage" else f"replied:{method}/{last}"
+        unknown.add((run_id, lane, f"metric:{name}"))
+    op.execute("DELETE FROM counters WHERE name = 'mark:'")
+    op.execute("UPDATE counters SET name = 'metric' || SUBSTR(name, 5) WHERE name LIKE 'mark:%'")
+    forget = sa.text(
+        "INSERT INTO counters (run_id, model, name) VALUES (:run, :lane, :name) "
+        "ON CONFLICT (run_id, model, name) DO UPDATE SET value = NULL"
+    )
+    for run_id, lane, name in unknown:
+        connection.execute(forget, {"run": run_id, "lane": lane, "name": name})
+
+
+def _complete_snapshots(connection: sa.Connection) -> None:
     """A value that was the default is taken as not set, so that the run's own default holds."""
     read = sa.text("SELECT snapshot FROM snapshots WHERE run_id = :id")
     write = sa.text("UPDATE snapshots SET snapshot = :snapshot WHERE run_id = :id")
     for run_id in connection.scalars(sa.text("SELECT run_id FROM snapshots")).all():
         snapshot = json.loads(connection.execute(read, {"id": run_id}).scalar_one())
         snapshot |= {"reuse": None if snapshot["reuse"] else False, "default_reuse": True}
-        if snapshot["study"] == "leakage":
-            design = snapshot["design"]
+        plain = {"source": "model", "lookup": False, "keep_s": None}
+        snapshot["lanes"] = [plain | lane for lane in snapshot["lanes"]]
+        design = snapshot["design"]
+        if snapshot["study"] == "geocoding":
+            design.setdefault("geoparsers", [])
+        else:
             design |= {
                 "protocol": None,
                 "default_protocol": "paper",

@@ -115,7 +115,9 @@ def read_predictions(
         for arm in arms
     ]
     return Predictions(
-        design=GeocodingDesign(area=area, templates={}, models=models, examples=list(examples)),
+        design=GeocodingDesign(
+            area=area, templates={}, models=models, examples=list(examples), geoparsers=[]
+        ),
         results=list(results.values()),
         repeats=len(repeats),
         points=_point_arms(results),

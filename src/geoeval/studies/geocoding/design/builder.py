@@ -41,6 +41,7 @@ def design_of(
         templates=prompts.templates_in_force(settings.templates),
         models=_Chooser(settings, models, geoparsers).reasoners(),
         examples=[],
+        geoparsers=[],
     )
     _check_names(design, list(models))
     design = replace(design, geoparsers=[r for r in design.recallers() if r in geoparsers])

@@ -32,13 +32,13 @@ class ModelDesign(Struct, frozen=True, kw_only=True):
 
 
 class GeocodingDesign(Struct, frozen=True, kw_only=True):
-    """Stored runs hold it, so a new field needs a default."""
+    """Stored runs hold it, so a new field needs a migration."""
 
     area: str
     templates: dict[str, str]
     models: list[ModelDesign]
     examples: list[Example]
-    geoparsers: list[str] = []
+    geoparsers: list[str]
     """The recallers that are web services. Beside the oracle and gazetteer, the rest are models."""
 
     @property
