@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from geoeval.models.calls import most_input_tokens
 from geoeval.models.jobs import NO_CALL, Heartbeat, Job, JobMessage, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, Verdict, job_id
-from geoeval.models.runs import Lane, Snapshot, Totals
+from geoeval.models.runs import Lane, Run, Snapshot, Totals, lane_key, run_key
 from geoeval.producer.backlog import Backlog, RetryState
 from geoeval.producer.budget import Demand, TurnBudget
 from geoeval.producer.estimate import estimate_lane
@@ -20,7 +20,7 @@ from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.worker_slots import WorkerSlots
 from geoeval.replay.attempts import History, first_accepted, lendable
 from geoeval.store.outcomes import lookup_outcomes, pending_rejections
-from geoeval.studies.base import Judge, Question, Study
+from geoeval.studies.base import Dependency, Judge, Question, Study
 
 _JOBS_PER_MESSAGE = 256
 _FIRST_WAITING = 8
@@ -51,23 +51,21 @@ class LaneFeed:
     def __init__(
         self,
         connection: Connection,
-        *,
         database: str,
-        run_id: int,
-        lane_key: str,
+        run: Run,
         snapshot: Snapshot,
         study: Study,
         lane: Lane,
         requests: dict[str, Requests],
     ) -> None:
         self.lane = lane
-        self.lane_key = lane_key
+        self.key = lane_key(run.name, lane.name, run_key(database, run.id), run.generation)
         self.open: dict[str, Ticket] = {}
         """By job id."""
         self.backlog = Backlog(
-            run_id,
+            run.id,
             requests[lane.name] if lane.lookup else planned_jobs(snapshot, study, lane.name),
-            pending_rejections(connection, run_id),
+            pending_rejections(connection, run.id),
         )
         self.waiting = WaitingJobs(requests)
         self.starved = False
@@ -77,7 +75,7 @@ class LaneFeed:
         self._requests = requests
         self._window = lane.limits.concurrency + max(lane.limits.concurrency, 128)
         self._database = database
-        self._run_id = run_id
+        self._run_id = run.id
         self._snapshot = snapshot
         self._study = study
         self._call_keys = CallKeys(lane.endpoint)
@@ -157,21 +155,18 @@ class LaneFeed:
         name, study = self.lane.name, self._study
         if not self._requests:
             return [(job, study.question(name, job.cell)) for job in jobs], []
-        needs = [
-            {job_id(n.lane, n.cell, 0): n for n in study.dependencies(name, j.cell)} for j in jobs
-        ]
-        known = lookup_outcomes(
-            turn.connection, self._run_id, list({key for own in needs for key in own})
-        )
+        wanted = [_by_id(study.dependencies(name, job.cell)) for job in jobs]
+        keys = list({key for own in wanted for key in own})
+        known = lookup_outcomes(turn.connection, self._run_id, keys)
         most_waiting = self._window if totals.answered else _FIRST_WAITING
         asked: list[tuple[Planned, Question]] = []
-        for index, (job, own) in enumerate(zip(jobs, needs, strict=True)):
+        for index, (job, own) in enumerate(zip(jobs, wanted, strict=True)):
             found = [known[key] for key in own if key in known]
             if errors := [lookup.error for lookup in found if lookup.status is Status.FAILED]:
                 failure = Outcome(status=Status.FAILED, error=f"A look-up failed. {errors[0]}")
                 ticket = self._ticket(turn, job, NO_CALL, 0, "")
                 turn.reused.append(TicketResult(ticket=ticket, outcome=failure))
-            elif lacking := {key: need for key, need in own.items() if key not in known}:
+            elif lacking := {key: each for key, each in own.items() if key not in known}:
                 call_usd = self._worst_usd(study.question(name, job.cell), totals)
                 full = len(self.waiting) >= most_waiting and not self.may_pass_over
                 if full or not self.waiting.admit(job, lacking, call_usd, budget):
@@ -277,7 +272,7 @@ class LaneFeed:
     def _message(self, jobs: list[Job], totals: Totals) -> JobMessage:
         return JobMessage(
             database=self._database,
-            lane_key=self.lane_key,
+            lane_key=self.key,
             lane=self.lane,
             study=self._snapshot.study,
             rules=self._study.rules(),
@@ -292,3 +287,7 @@ class LaneFeed:
     @cached_property
     def _likely_job_usd(self) -> float:
         return estimate_lane(self._snapshot, self._study, self.lane, sample=100).cost_usd or 0
+
+
+def _by_id(dependencies: Sequence[Dependency]) -> dict[str, Dependency]:
+    return {job_id(each.lane, each.cell, 0): each for each in dependencies}

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.jobs import Heartbeat
-from geoeval.models.runs import Run, State, lane_key, run_key
+from geoeval.models.runs import Run, State, run_key
 from geoeval.producer.budget import TurnBudget, shares
 from geoeval.producer.lane_feed import LaneFeed, Turn
 from geoeval.producer.lookups import Requests
@@ -36,16 +36,7 @@ class RunFeed:
         study = study_of(snapshot)
         self._requests = {lane.name: Requests() for lane in snapshot.lanes if lane.lookup}
         self.lanes = {
-            lane.name: LaneFeed(
-                connection,
-                database=database,
-                run_id=run.id,
-                lane_key=lane_key(run.name, lane.name, self._key, run.generation),
-                snapshot=snapshot,
-                study=study,
-                lane=lane,
-                requests=self._requests,
-            )
+            lane.name: LaneFeed(connection, database, run, snapshot, study, lane, self._requests)
             for lane in snapshot.lanes
         }
         self._withdrawn_since: dict[str, float] = {}
@@ -53,7 +44,7 @@ class RunFeed:
     def feed(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         serving = [w for w in fleet.workers if w.serves(self._key)]
         workers = {
-            name: [w for w in serving if feed.lane_key not in w.withdrawn]
+            name: [w for w in serving if feed.key not in w.withdrawn]
             for name, feed in self.lanes.items()
         }
         for name, requests in self._requests.items():
@@ -118,17 +109,17 @@ class RunFeed:
         self, name: str, run: Run, serving: list[Heartbeat], now: float
     ) -> str | None:
         """A lane is paused when every worker that could serve it has withdrawn."""
-        totals, lane_key = run.lanes[name], self.lanes[name].lane_key
+        totals, key = run.lanes[name], self.lanes[name].key
         if self.lanes[name].left(totals) <= 0:
             return None
         if not serving:
             return totals.paused_reason
-        if not all(lane_key in worker.withdrawn for worker in serving):
+        if not all(key in worker.withdrawn for worker in serving):
             self._withdrawn_since.pop(name, None)
             return None
         if now - self._withdrawn_since.setdefault(name, now) < _PAUSE_GRACE_S:
             return totals.paused_reason
-        return " ".join(sorted({worker.withdrawn[lane_key] for worker in serving})[:2])
+        return " ".join(sorted({worker.withdrawn[key] for worker in serving})[:2])
 
     def _standing(
         self, run: Run, paused: dict[str, str | None], broke: set[str], has_workers: bool

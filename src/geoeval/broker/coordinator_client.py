@@ -96,7 +96,7 @@ class CoordinatorClient:
         """Forget what SQL has committed."""
         self._run("acknowledge", stream=self._stream, tickets=tickets, entries=entries)
 
-    def backlog(self) -> tuple[int, float]:
+    def stream_lag(self) -> tuple[int, float]:
         """The stream's entries, and the age in seconds of the oldest."""
         with translated(self.url):
             commands: Any = self._redis.pipeline(transaction=False)

@@ -4,7 +4,7 @@ import os
 import signal
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,9 +13,6 @@ from geoeval.cli.exits import Exit
 from geoeval.cli.logs import start_logging
 from geoeval.models.errors import InputError
 from geoeval.terminal.output import say, show_json
-
-if TYPE_CHECKING:
-    from geoeval.monitoring.metrics import Metrics
 
 METRICS_PORT = 9464
 _LogFormat = Annotated[
@@ -117,32 +114,11 @@ def aggregator(
             when_parent_dies(process.linger)
         else:
             from geoeval.monitoring.metrics import Metrics
+            from geoeval.monitoring.server import serve
 
-            _serve(Metrics(database, broker, process.health), host, port)
+            metrics = Metrics(database, broker, process.health)
+            serve(metrics, host or "127.0.0.1", port or METRICS_PORT, required=bool(host or port))
         process.run()
-
-
-def _serve(metrics: "Metrics", host: str | None, port: int | None) -> None:
-    import logging
-
-    from geoeval.monitoring import server
-
-    log = logging.getLogger("geoeval.aggregator")
-    address = host or "127.0.0.1", port or METRICS_PORT
-    try:
-        server.serve(metrics, *address)
-    except (OSError, UnicodeError) as error:
-        why = getattr(error, "strerror", None) or "that is no address"
-        problem = f"Cannot serve metrics on {address[0]}, port {address[1]}: {why}."
-        problem += " Choose another with --host or --port."
-        if host or port:
-            raise InputError(problem) from error
-        # A standby on the same machine must still start.
-        log.warning(problem, extra={"action": "no_metrics"})
-    else:
-        log.info(
-            "Serving /metrics and /health on %s, port %d.", *address, extra={"action": "serve"}
-        )
 
 
 def doctor(

@@ -23,7 +23,7 @@ def run(
         summary = geoeval.run(file, workers=workers, limit=limit)
     except geoeval.Interrupted as stop:
         summary = stop.partial
-    _end_with(summary)
+    end_with(summary)
 
 
 def submit(file: RunFile) -> None:
@@ -93,12 +93,13 @@ def _go_on(name: str, workers: int | None, *, failed_too: bool) -> None:
     with Database(config, create=False) as database:
         left = Runner(config, database, workers=workers).resume(name, failed_too=failed_too)
     if left is None:
-        _end_with(geoeval.results(name))
+        end_with(geoeval.results(name))
     else:
         say(f'Run "{name}" has {left.pending:,} jobs to do.')
 
 
-def _end_with(summary: "geoeval.Summary") -> None:
+def end_with(summary: "geoeval.Summary") -> None:
+    """Print a run's results, and exit with the code that they call for."""
     import shlex
 
     from geoeval.cli.views import show_results

@@ -15,12 +15,12 @@ import shutil
 import signal
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 from typing import Any, NoReturn
 
 from geoeval.local import adapters
+from geoeval.local.children import when_parent_dies
 from geoeval.local.served_model import download, model_folder
 from geoeval.models.calls import Adapter
 from geoeval.models.errors import InputError
@@ -44,15 +44,13 @@ def main(model: str, port: int, adapter: Adapter | None) -> None:
         os._exit(0)  # A download's threads would hold up an ordinary exit.
 
     def follow_parent() -> None:
-        while os.read(0, 1024):
-            pass
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(_DRAIN_S)
         leave()
 
     # Once it serves, uvicorn takes the signal, finishes the calls in flight and passes it on.
     signal.signal(signal.SIGTERM, leave)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    when_parent_dies(follow_parent)
     try:
         _serve(model, port, adapter, scratch)
     except Exception as error:

@@ -110,7 +110,7 @@ class Metrics(Collector):
         lag_s = 0.0
         try:
             workers = self._broker.roll_call().workers
-            entries, lag_s = self._broker.backlog()
+            entries, lag_s = self._broker.stream_lag()
         except ServiceError:
             page.add("service_up", 0, {"service": "redis"})
         else:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import socket
 import threading
 import time
@@ -13,8 +14,10 @@ from wsgiref.types import StartResponse, WSGIApplication
 from prometheus_client import CollectorRegistry, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
 
-from geoeval.models.errors import ServiceError
+from geoeval.models.errors import InputError, ServiceError
 from geoeval.monitoring.metrics import Metrics
+
+log = logging.getLogger("geoeval.aggregator")
 
 _PROGRESS_EVERY_S = 1
 
@@ -27,11 +30,25 @@ class _Handler(WSGIRequestHandler):
         pass
 
 
-def serve(metrics: Metrics, host: str, port: int) -> None:
-    """From threads that end with the process. Raises `OSError` if the address cannot be used."""
-    family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
-    server_class = type("Server", (ThreadingWSGIServer,), {"address_family": family})
-    server: ThreadingWSGIServer = make_server(host, port, _pages(metrics), server_class, _Handler)
+def serve(metrics: Metrics, host: str, port: int, *, required: bool) -> None:
+    """From threads that end with the process.
+
+    An address that cannot be used raises `InputError` if it is `required`. Otherwise it is only a
+    warning, as a standby on the same machine must still start.
+    """
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        kind = type("Server", (ThreadingWSGIServer,), {"address_family": family})
+        server: ThreadingWSGIServer = make_server(host, port, _pages(metrics), kind, _Handler)
+    except (OSError, UnicodeError) as error:
+        why = getattr(error, "strerror", None) or "that is no address"
+        problem = f"Cannot serve metrics on {host}, port {port}: {why}."
+        problem += " Choose another with --host or --port."
+        if required:
+            raise InputError(problem) from error
+        log.warning(problem, extra={"action": "no_metrics"})
+        return
+    log.info("Serving /metrics and /health on %s, port %d.", host, port, extra={"action": "serve"})
     threading.Thread(target=server.serve_forever, name="web", daemon=True).start()
     threading.Thread(target=_follow, args=(metrics,), name="progress", daemon=True).start()
 
