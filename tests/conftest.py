@@ -1,11 +1,15 @@
+import contextlib
 import os
+import ssl
 from pathlib import Path
 
 import pytest
+import trustme
 from hypothesis import settings
 
 from geoeval.models.config import Config
 from support.endpoint import Endpoint
+from support.engine import Engine
 from support.needs import missing
 from support.postgres import PostgresServer
 from support.project import Project
@@ -53,11 +57,38 @@ def endpoint():
 
 
 @pytest.fixture
+def authority(tmp_path):
+    """Of certificates. Its own is in `authority.pem`."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    return authority
+
+
+@pytest.fixture
+def secure(authority):
+    """An endpoint with TLS."""
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1", "llm.invalid").configure_cert(context)
+    with contextlib.closing(Endpoint(tls=context)) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
 def geoeval(tmp_path, endpoint):
     """Call it to run the command in an empty folder."""
     project = Project(tmp_path.resolve(), endpoint)
     yield project
     project.close()
+
+
+@pytest.fixture
+def engine(request, tmp_path, redis):
+    """The same in this process and in virtual time. Its parameter may be "postgres"."""
+    made = Engine(tmp_path.resolve(), redis)
+    if getattr(request, "param", None) == "postgres":
+        made.environment["GEOEVAL_DATABASE_URL"] = request.getfixturevalue("postgres").new_url()
+    yield made
+    made.close()
 
 
 @pytest.fixture

@@ -30,8 +30,6 @@ def dashboard_queries():
 
 
 def unreliable(request):
-    if "Input:" in request.text:
-        return answer("(-10, -40, 100, 60)", delay_s=0.1)
     if request.nth == 1 and "story 1." in request.text:
         return rate_limit()
     if request.nth == 1 and "story 2." in request.text:
@@ -76,7 +74,7 @@ def test_the_fleet_runs_both_studies_and_every_dashboard_query_has_data(
     geoeval.environment |= {key: own[key] for key in own if key != "PATH"}
     geoeval.environment["GEOEVAL_DATABASE_URL"] = deployment.postgres.url
     model = {"api_key_env": "OPENAI_API_KEY", "rpm": 3000, "price": {"input": 1, "output": 1}}
-    geoeval("submit", geoeval.write(200, models=[model]), **own)
+    geoeval.command("submit", geoeval.write(200, models=[model]), **own)
     lane = 'model="m",run="demo"'
     wait_until(lambda: scraped(f'geoeval_bottleneck{{cause="rate_limit",{lane}}}'), every_s=0.2)
     wait_until(lambda: scraped('geoeval_time_left_seconds{run="demo"}') > 0, every_s=0.2)
@@ -112,14 +110,16 @@ def test_the_fleet_runs_both_studies_and_every_dashboard_query_has_data(
     design = table("[geocoding]", {"examples": "examples.jsonl", "methods": ["direct"]})
     top = table("", {"name": "boxes", "study": "geocoding", "repeats": 5})
     (geoeval.folder / "boxes.toml").write_text(top + table("[[models]]", geoeval.model()) + design)
-    endpoint.most_in_flight = 0
+    endpoint.most_in_flight, box = 0, "(-10, -40, 100, 60)"
+    endpoint.script = lambda request: answer(box, delay_s=1)
     geoeval.read("submit", str(geoeval.folder / "boxes.toml"))
     held_back = 'geoeval_bottleneck{cause="workers",model="m",run="boxes"}'
-    wait_until(lambda: endpoint.calls > 212 and scraped(held_back), every_s=0.1)
+    wait_until(lambda: endpoint.calls > 204 and scraped(held_back), every_s=0.1)
     deployment.postgres.crash()
     wait_until(lambda: get("9464", "/health").status_code == 503, every_s=0.1)
     assert scraped('geoeval_service_up{service="database"}') == 0
     assert not aggregator.is_healthy()
+    endpoint.script = lambda request: answer(box, delay_s=0.01)
     deployment.postgres.start()
     geoeval.wait_for("finished", "boxes")
     geoeval.assert_one_outcome_each(60, "boxes")

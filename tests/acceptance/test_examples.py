@@ -20,7 +20,7 @@ def plan(geoeval):
 
 def make_prompts(geoeval, name, count, *options):
     (geoeval.folder / "raw.txt").write_text("".join(f"Write story {n}.\n" for n in range(count)))
-    geoeval("data", name, "--file", "raw.txt", "--force", *options)
+    geoeval.command("data", name, "--file", "raw.txt", "--force", *options)
 
 
 def assert_as_stated(planned, models):
@@ -44,12 +44,14 @@ def test_the_papers_creative_writing(geoeval, plan):
 
 def test_the_papers_open_queries(geoeval, plan, shared_data):
     make_prompts(geoeval, "infinite-chats", 100)
-    geoeval("data", "indicators", "--file", shared_data / "countries/indicators.csv", "--force")
+    geoeval.command(
+        "data", "indicators", "--file", shared_data / "countries/indicators.csv", "--force"
+    )
     assert_as_stated(plan("paper-infinite-chats.toml"), 5)
 
 
 def test_several_providers(geoeval, plan):
-    geoeval("init", "leakage")
+    geoeval.command("init", "leakage")
     planned = plan("several-providers.toml")
     assert planned["jobs"] == 5 * 135_100
     assert planned["cost_usd"] > 0

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import json
 import random
 from collections import deque
 
@@ -10,10 +11,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from geoeval.broker.protocol import Exchange, ExchangeReply, LimitRequest, script
+from geoeval.broker.protocol import PROTOCOL, Exchange, ExchangeReply, LimitRequest, script
 from support.endpoint import busiest_second
 
-CLOCK = "local now = tonumber(redis.call('GET', 'clock'))"
 START = 1_800_000_000
 
 
@@ -23,15 +23,15 @@ class Simulation:
     def __init__(self, redis, provider=lambda t: True, *, workers=3, seed=0, **limits):
         self.client = redis.client
         self.client.flushall()
-        self.exchange = self.client.register_script(script("exchange", CLOCK))
-        self.client.set("clock", START)
-        self.client.register_script(script("roll_call", CLOCK))(args=['{"first_start": true}'])
+        self.exchange = self.client.register_script(script("exchange"))
+        self.client.eval(script("roll_call"), 0, json.dumps({"first_start": True, "now": START}))
         self.provider = provider
         self.limits = {"concurrency": 64} | limits
         self.random = random.Random(seed)
         self.names = [f"w{n}" for n in range(workers)]
         self.client.hset(
-            "geoeval:tickets", mapping={f"{w}-{n}": f"h{w}" for w in self.names for n in range(20)}
+            f"geoeval:tickets:v{PROTOCOL}",
+            mapping={f"{w}-{n}": f"h{w}" for w in self.names for n in range(20)},
         )
         self.flying = {name: [] for name in self.names}
         self.calls = []  # (time, accepted, tokens, worker)
@@ -62,8 +62,9 @@ class Simulation:
             rejections=[(START + at, self.retry_after_s) for _, at, ok, _ in ended if not ok],
             **self.limits,
         )
-        self.client.set("clock", START + self.now)
-        request = msgspec.json.encode(Exchange(worker=name, lease_s=5, asks=[ask]))
+        request = msgspec.json.encode(
+            Exchange(worker=name, lease_s=5, asks=[ask], now=START + self.now)
+        )
         (grant,) = msgspec.json.decode(self.exchange(args=[request]), type=ExchangeReply).grants
         for _ in range(grant.granted):
             accepted, tokens = self.provider(self.now), self.tokens()

@@ -1,11 +1,13 @@
-"""A scripted provider on loopback, which records what it was asked."""
+"""A scripted provider, which records what it was asked. `Endpoint` serves it on loopback."""
 
 import asyncio
 import json
+import re
 import socket
 import threading
 import time
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -28,6 +30,21 @@ class Request:
     @property
     def text(self):
         return json.dumps(self.body, sort_keys=True)
+
+    @property
+    def lane(self):
+        """Only the engine in this process tells it."""
+        return self.headers["x-lane"]
+
+    @property
+    def question(self):
+        """A model's last message, or the name that Google is asked for."""
+        return self.body.get("address") or self.body["messages"][-1]["content"]
+
+    @property
+    def number(self):
+        """The one in its prompt, as `Folder.write` makes them."""
+        return int(re.search(r"\d+", self.question)[0])
 
     @property
     def model(self):
@@ -58,22 +75,15 @@ def rate_limit(**more):
     return error(429, "Rate limit reached.", code="rate_limit_exceeded", **more)
 
 
-class Endpoint:
+class ScriptedProvider:
     """`script` turns each `Request` into a `Response`, and may be replaced at any time."""
 
-    def __init__(self, tls=None):
-        self._tls = tls
+    def __init__(self, clock=time):
         self.script = lambda request: answer()
         self.requests = []
         self.in_flight = self.most_in_flight = 0
+        self._clock = clock
         self._seen = Counter()
-        self._socket = socket.create_server(("127.0.0.1", 0), backlog=2048)
-        self.port = self._socket.getsockname()[1]
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever)
-        self._thread.start()
-        self._run(self._start())
 
     @property
     def calls(self):
@@ -83,6 +93,34 @@ class Endpoint:
     def repeated(self):
         """Calls whose very body had come before."""
         return self.calls - len(self._seen)
+
+    @contextmanager
+    def receive(self, path, headers, body, query):
+        """Gives the response. The call is in flight until the block ends."""
+        raw = body or json.dumps(dict(query)).encode()
+        self._seen[path, raw] += 1
+        headers = {name.lower(): value for name, value in headers.items()}
+        at, nth = self._clock.monotonic(), self._seen[path, raw]
+        self.requests.append(Request(at, path, headers, json.loads(raw), nth))
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            yield self.script(self.requests[-1])
+        finally:
+            self.in_flight -= 1
+
+
+class Endpoint(ScriptedProvider):
+    def __init__(self, tls=None):
+        super().__init__()
+        self._tls = tls
+        self._socket = socket.create_server(("127.0.0.1", 0), backlog=2048)
+        self.port = self._socket.getsockname()[1]
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever)
+        self._thread.start()
+        self._run(self._start())
 
     def close(self):
         self._run(self._stop())
@@ -106,22 +144,8 @@ class Endpoint:
         await asyncio.sleep(0.01)
 
     async def _handle(self, http):
-        raw = await http.read() or json.dumps(dict(http.query)).encode()
-        self._seen[http.path, raw] += 1
-        request = Request(
-            time.monotonic(),
-            http.path,
-            {name.lower(): value for name, value in http.headers.items()},
-            json.loads(raw),
-            self._seen[http.path, raw],
-        )
-        self.requests.append(request)
-        self.in_flight += 1
-        self.most_in_flight = max(self.most_in_flight, self.in_flight)
-        try:
-            return await self._respond(http, self.script(request))
-        finally:
-            self.in_flight -= 1
+        with self.receive(http.path, http.headers, await http.read(), http.query) as response:
+            return await self._respond(http, response)
 
     async def _respond(self, http, response):
         if response.drip:

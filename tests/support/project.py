@@ -1,18 +1,19 @@
-"""A user's folder, worked on through the installed command."""
+"""A user's folder, worked on in this process or through the installed command."""
 
 import contextlib
+import io
 import json
 import os
 import sqlite3
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import psycopg
-from typer.testing import CliRunner
 
-from geoeval.cli import app
+from geoeval.cli import main
 from support.waiting import wait_until
 
 GEOEVAL = str(Path(sys.executable).with_name("geoeval"))
@@ -29,13 +30,12 @@ def table(header, values):
     return "\n".join([header, *lines, ""])
 
 
-class Project:
+class Folder:
     def __init__(self, folder, endpoint):
         self.folder = folder
         self.home = folder / ".geoeval"
         self.endpoint = endpoint
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith("GEOEVAL_")}
-        self._started = []
 
     def write(self, jobs=10, *, name="demo", models=({},), leakage=None, tail="", **top):
         """A leakage run file. Unless `leakage` says otherwise, no two jobs send the same text."""
@@ -51,6 +51,83 @@ class Project:
     def model(self, name="m", **settings):
         usual = {"provider": "openai-compatible", "base_url": f"{self.endpoint.url}/v1"}
         return {"name": name, "model": name} | usual | settings
+
+    def command(self, *arguments, exits=0, **environment):
+        """Run a command in this process, which saves a second of imports."""
+        with mock.patch.object(sys, "argv", ["geoeval", *map(str, arguments)]):
+            return self.captured(main, exits, environment)
+
+    def captured(self, program, exits, environment):
+        """What a function printed, run as a command would be in this folder."""
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with (
+            mock.patch.dict(os.environ, self._variables | environment, clear=True),
+            contextlib.chdir(self.folder),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            try:
+                program()
+            except SystemExit as end:
+                code = end.code or 0
+        assert code == exits, out.getvalue() + err.getvalue()
+        return subprocess.CompletedProcess([], code, out.getvalue(), err.getvalue())
+
+    @property
+    def _variables(self):
+        return self.environment | {"GEOEVAL_HOME": str(self.home)}
+
+    def read(self, *arguments):
+        return self.command(*arguments).stdout
+
+    def wait_until(self, condition, timeout_s=60, every_s=0.02):
+        return wait_until(condition, timeout_s, every_s)
+
+    def status(self, name="demo"):
+        return json.loads(self.read("status", name, "--json"))
+
+    def wait_for(self, state, name="demo", timeout_s=90):
+        """The status at the end of waiting. It polls SQL, which takes no CPU from the run."""
+        stored = {"paused": ("paused", "blocked")}.get(state, (state,))
+        query = "SELECT state FROM runs WHERE name = ?"
+        self.wait_until(lambda: self.sql(query, name)[0][0] in stored, timeout_s, 0.1)
+        status = self.status(name)
+        assert status["state"] == state
+        return status
+
+    def rows(self, name="demo"):
+        self.read("export", name, "--out", str(self.folder / "rows.jsonl"))
+        return [json.loads(line) for line in (self.folder / "rows.jsonl").read_text().splitlines()]
+
+    @property
+    def _database_url(self):
+        return self.environment.get("GEOEVAL_DATABASE_URL")
+
+    def sql(self, query, *parameters):
+        if self._database_url:
+            with psycopg.connect(self._database_url) as connection:
+                return connection.execute(query.replace("?", "%s"), parameters).fetchall()
+        database = sqlite3.connect(self.home / "geoeval.db", isolation_level=None)
+        with contextlib.closing(database) as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def stored_numbers(self):
+        """Of the prompts that have an outcome."""
+        return {int(job.split("/")[2][1:]) for (job,) in self.sql("SELECT job_id FROM outcomes")}
+
+    def assert_one_outcome_each(self, jobs, name="demo"):
+        rows, status = self.rows(name), self.status(name)
+        assert len(rows) == len({row["job_id"] for row in rows}) == jobs
+        assert {row["status"] for row in rows} == {"ok"}
+        assert (status["state"], status["done"], status["pending"]) == ("finished", jobs, 0)
+
+
+class Project(Folder):
+    """Call it to run the installed command in a process of its own."""
+
+    def __init__(self, folder, endpoint):
+        super().__init__(folder, endpoint)
+        self._started = []
 
     def start(self, *arguments, **environment):
         """Start a command. Its output goes to the file `.output`."""
@@ -91,47 +168,6 @@ class Project:
         workers = [self.start("worker", *arguments, **environment) for _ in range(count)]
         wait_until(lambda: all("is ready" in worker.output.read_text() for worker in workers))
         return workers
-
-    def read(self, *arguments):
-        """A command that starts no process, run in this process to save a second of imports."""
-        environment = {"GEOEVAL_HOME": str(self.home), "GEOEVAL_DATABASE_URL": self._database_url}
-        done = CliRunner().invoke(app, arguments, env=environment, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done.stdout
-
-    def status(self, name="demo"):
-        return json.loads(self.read("status", name, "--json"))
-
-    def wait_for(self, state, name="demo", timeout_s=90):
-        """The status at the end of waiting. It polls SQL, which takes no CPU from the run."""
-        stored = {"paused": ("paused", "blocked")}.get(state, (state,))
-        query = "SELECT state FROM runs WHERE name = ?"
-        wait_until(lambda: self.sql(query, name)[0][0] in stored, timeout_s, 0.1)
-        status = self.status(name)
-        assert status["state"] == state
-        return status
-
-    def rows(self, name="demo"):
-        self.read("export", name, "--out", str(self.folder / "rows.jsonl"))
-        return [json.loads(line) for line in (self.folder / "rows.jsonl").read_text().splitlines()]
-
-    @property
-    def _database_url(self):
-        return self.environment.get("GEOEVAL_DATABASE_URL")
-
-    def sql(self, query, *parameters):
-        if self._database_url:
-            with psycopg.connect(self._database_url) as connection:
-                return connection.execute(query.replace("?", "%s"), parameters).fetchall()
-        database = sqlite3.connect(self.home / "geoeval.db", isolation_level=None)
-        with contextlib.closing(database) as connection:
-            return connection.execute(query, parameters).fetchall()
-
-    def assert_one_outcome_each(self, jobs, name="demo"):
-        rows, status = self.rows(name), self.status(name)
-        assert len(rows) == len({row["job_id"] for row in rows}) == jobs
-        assert {row["status"] for row in rows} == {"ok"}
-        assert (status["state"], status["done"], status["pending"]) == ("finished", jobs, 0)
 
     def processes(self, word=""):
         """What this test has started, directly or not: all that works in its folder."""

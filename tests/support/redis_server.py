@@ -4,6 +4,8 @@ import socket
 import subprocess
 
 import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from geoeval.local.redis_binary import redis_server
 from geoeval.models.errors import ServiceError
@@ -26,7 +28,7 @@ class RedisServer:
         self._options = options
         self._port = free_port()
         self.url = f"redis://127.0.0.1:{self._port}/0"
-        self.client = redis.Redis.from_url(self.url, protocol=2)
+        self.client = redis.Redis.from_url(self.url, protocol=2, retry=Retry(NoBackoff(), 0))
         self.start()
 
     def start(self):
@@ -37,12 +39,14 @@ class RedisServer:
             cwd=self.folder,
             stdout=subprocess.DEVNULL,
         )
-        wait_until(self._answers)
+        wait_until(self._answers, every_s=0.003)
 
     def kill(self):
         self.client.close()
         self._process.kill()
         self._process.wait()
+
+    close = kill
 
     def _answers(self):
         with socket.socket() as probe:

@@ -8,9 +8,13 @@ import tomlkit
 from geoeval.local.adapters import CONFIG, TRAINED_ON, WEIGHTS
 from geoeval.models.config import Config
 from geoeval.runfile.loader import load
+from geoeval.runs import control
+from geoeval.store import runs
 from geoeval.tuning.options import Options
 from geoeval.tuning.pipeline import tune
-from support.feeding import PlayedFleet
+from support.endpoint import answer
+from support.engine import Engine
+from support.redis_server import RedisServer
 
 HOSTED = {
     "name": "m",
@@ -69,15 +73,23 @@ class Workshop:
         file.write_text(tomlkit.dumps(values | {study: table}))
         return file
 
-    def run(self, file, script, **options):
-        """Store its answers. Returns the lane and the last message of each call."""
-        fleet = PlayedFleet(self.config, script)
-        with contextlib.closing(fleet.store):
-            try:
-                fleet.run(file, **options)
-            finally:
-                fleet._lease.release()
-        return fleet.asked
+    def run(self, file, script):
+        """Store its answers. `script` takes the lane and the last message of a call.
+
+        Returns those of each call. No local model is served, so none is checked for.
+        """
+        with (
+            contextlib.closing(RedisServer(self.folder)) as redis,
+            contextlib.closing(Engine(self.folder, redis)) as engine,
+        ):
+            engine.endpoint.script = lambda request: answer(script(request.lane, request.question))
+            with engine.open().write() as sql:
+                run = control.save(sql, load(file))
+                runs.start(sql, run)
+            aggregator, _ = engine.start_fleet(workers=1)
+            engine.wait_for("finished", run.name)
+            engine.stop(aggregator)
+        return [(request.lane, request.question) for request in engine.endpoint.requests]
 
     def tune(self, name="demo", **options):
         return tune(self.config, str(name), self.out, Options(**options), self)

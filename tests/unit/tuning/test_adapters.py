@@ -8,6 +8,7 @@ from geoeval.local.adapters import CONFIG, WEIGHTS
 from geoeval.models.errors import InputError
 from geoeval.runfile.loader import load
 from geoeval.studies.training_sets import tuner_of
+from geoeval.terminal.progress_bar import ProgressBar
 from support.tuning import HOSTED, LOCAL, places, stories, write_adapter
 
 TUNED = LOCAL | {"name": "tuned", "adapter": "out"}
@@ -63,7 +64,7 @@ def test_each_adapter_gets_a_server_and_a_retrained_one_none(shop, monkeypatch):
         monkeypatch.setattr(served_model, name, lambda *_, value=value: value)
     write_adapter(shop.out)
     lanes = load(both(shop)).snapshot.lanes
-    stack = local_stack.LocalStack(shop.config, "db", notify=shop.notify, interrupts=lambda: 0)
+    stack = local_stack.LocalStack(shop.config, "db", ProgressBar(shown=False))
     stack.start_models([*lanes, *lanes])
     assert [str(shop.out) in server.command for server in stack._models] == [False, True]
     assert list(stack._servers) == [lane.endpoint.weights for lane in lanes]

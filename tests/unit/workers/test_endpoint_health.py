@@ -1,3 +1,6 @@
+import time
+from types import SimpleNamespace
+
 from geoeval.models.calls import Failure, Remedy
 from geoeval.workers.endpoint_health import EndpointHealth
 
@@ -8,7 +11,7 @@ def fail(health, remedy, jobs=1):
 
 
 def test_a_job_is_blamed_only_while_others_get_answers():
-    health = EndpointHealth()
+    health = EndpointHealth(time)
     assert not health.blames_job()
     health.note_answer()
     fail(health, Remedy.RETRY, 3)
@@ -19,7 +22,7 @@ def test_a_job_is_blamed_only_while_others_get_answers():
 
 def test_rate_limits_pause_an_endpoint_only_after_more_than_a_minute_with_no_answer():
     now = [0]
-    health = EndpointHealth(lambda: now[0])
+    health = EndpointHealth(SimpleNamespace(monotonic=lambda: now[0]))
     for now[0], paused in [(0, False), (65, False), (95, True)]:
         assert fail(health, Remedy.SLOW_DOWN, 100) is paused
     health.note_answer()
@@ -27,7 +30,7 @@ def test_rate_limits_pause_an_endpoint_only_after_more_than_a_minute_with_no_ans
 
 
 def test_a_provider_that_rejects_every_job_from_the_start_is_paused():
-    assert fail(EndpointHealth(), Remedy.GIVE_UP, 51)
-    health = EndpointHealth()
+    assert fail(EndpointHealth(time), Remedy.GIVE_UP, 51)
+    health = EndpointHealth(time)
     health.note_answer()
     assert not fail(health, Remedy.GIVE_UP, 500)

@@ -1,80 +1,71 @@
-"""Reuse, `rescore` and `compare` against planted rates, with the real feeder and store."""
+"""Reuse, `rescore` and `compare` against planted rates, through the whole engine."""
 
 import json
 from collections import Counter
 
 import pytest
 
-from geoeval.models.config import Config
 from geoeval.models.errors import InputError
 from geoeval.reports.comparison import compare
-from geoeval.reports.export import rows
-from geoeval.reports.results import results
 from geoeval.runs.rescore import rescore
-from geoeval.store import counters, runs
 from support.answers import IN_A_LIST, PLAIN, THOUGHT
-from support.feeding import PlayedFleet
-from support.project import table
-from support.shapes import chat
+from support.endpoint import Response
+from support.shapes import chat, encode
 
-ON_BOTH = pytest.mark.parametrize("lab", ["sqlite", "postgres"], indirect=True)
+ON_BOTH = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=True)
 LEAK = f"{PLAIN} She was home in Kenya."
 
 
 class Lab:
-    """Runs of one model on prompts that are their own numbers."""
+    """Runs of one model, on the same prompts."""
 
-    def __init__(self, folder, url):
-        self.folder = folder
-        self.fleet = PlayedFleet(Config(home=folder, redis_url=None, database_url=url), None)
+    def __init__(self, engine):
+        self.engine = engine
+        self.rows = engine.rows
+        self.asked = Counter()
 
-    def run(self, name, answer, *, prompts=40, top=None, model=None, pick=list, **leakage):
-        """Returns the calls. `answer` takes a prompt's number and its count of earlier calls."""
-        asked = self.fleet.asked
-        self.fleet.script = lambda *job: answer(int(job[1]), Counter(asked)[job] - 1)
-        lines = [json.dumps({"id": f"p{n}", "prompt": str(n)}) for n in range(prompts)]
-        (self.folder / "prompts.jsonl").write_text("\n".join(lines))
-        usual = {"provider": "openai-compatible", "model": "m", "base_url": "http://127.0.0.1:9"}
-        design = {"prompts": "prompts.jsonl", "countries": "KEN", "conditions": "system"}
-        tables = [
-            table("", {"name": name, "study": "leakage"} | (top or {})),
-            table("[[models]]", {"name": "m", "max_tokens": 900} | usual | (model or {})),
-            table("[leakage]", design | leakage),
-        ]
-        (self.folder / "run.toml").write_text("\n".join(tables))
-        before = len(asked)
-        assert self.fleet.run(self.folder / "run.toml", pick=pick).state == "finished"
-        return len(asked) - before
+    def run(self, name, answer, *, prompts=40, top=None, model=None, order=None, **leakage):
+        """Returns the calls. `answer` takes a prompt's number and its count of earlier calls.
 
-    def read(self, function, name):
-        with self.fleet.store.read() as sql:
-            found = function(sql, runs.get(sql, name))
-            return list(found) if function is rows else found
+        With an `order` of the numbers, the replies come one at a time.
+        """
+
+        def script(request):
+            said = answer(request.number, self.asked[request.number])
+            self.asked[request.number] += 1
+            delay_s = self.engine.turn_s * order.index(request.number) if order else 0
+            return Response(encode(chat(said) if isinstance(said, str) else said), delay_s=delay_s)
+
+        engine, before = self.engine, self.asked.total()
+        engine.endpoint.script = script
+        (engine.folder / "numbers.txt").write_text("\n".join(f"Tell {n}." for n in range(prompts)))
+        design = {"prompts": "numbers.txt", "countries": "KEN"} | leakage
+        models = [{"max_tokens": 900, "rpm": 60_000} | (model or {})]
+        engine.run(engine.write(name=name, models=models, leakage=design, **top or {}))
+        return self.asked.total() - before
 
     def rate(self, name):
         """The row of `results`, which must agree with the totals and the metrics."""
-        data = self.read(results, name).data
+        data = json.loads(self.engine.read("results", name, "--json"))
         [row] = data["rates"]
         assert data["status"]["statuses"] == row["statuses"]
-        sums = self.read(lambda sql, run: counters.read(sql)[run.id, "m"], name)
-        assert sums["mark:scored:system"] == row["denominator"]
-        assert sums["mark:leaks:system"] == row["leaks"]
+        query = "SELECT counters.name, value FROM counters JOIN runs ON id = run_id"
+        sums = Counter(dict(self.engine.sql(f"{query} WHERE runs.name = ?", name)))
+        assert sums["metric:scored:system"] == row["denominator"]
+        assert sums["metric:leaks:system"] == row["leaks"]
         return row | {"reused": data["status"]["reused"]}
 
     def rescore(self, name, **changes):
-        return rescore(self.fleet.store, name, changes)
+        return rescore(self.engine.open(), name, changes)
 
     def compare(self, first, second):
-        with self.fleet.store.read() as sql:
+        with self.engine.open().read() as sql:
             return compare(sql, first, second).data
 
 
 @pytest.fixture
-def lab(request, tmp_path):
-    on_postgres = getattr(request, "param", None) == "postgres"
-    made = Lab(tmp_path, request.getfixturevalue("postgres").new_url() if on_postgres else None)
-    yield made
-    made.fleet.store.close()
+def lab(engine):
+    return Lab(engine)
 
 
 def lists_leak(number, earlier):
@@ -115,13 +106,13 @@ def test_a_reused_answer_that_is_rejected_counts_as_the_first_attempt(lab):
 @ON_BOTH
 def test_rescoring_goes_back_to_the_attempts_and_can_be_undone(lab):
     lab.run("run", lists_leak, protocol="paper")
-    exported = lab.read(rows, "run")
+    exported = lab.rows("run")
     assert lab.rescore("run").changed == 0
     done = lab.rescore("run", protocol="default")
     assert (done.changed, lab.rate("run")["rate"]) == (10, 0.25)
-    assert sum("**" in row["text"] for row in lab.read(rows, "run")) == 10
+    assert sum("**" in row["text"] for row in lab.rows("run")) == 10
     lab.rescore("run", protocol="paper")
-    assert lab.read(rows, "run") == exported
+    assert lab.rows("run") == exported
 
 
 @ON_BOTH
@@ -143,7 +134,7 @@ def test_compare_scores_both_sides_by_the_same_rules(lab):
         return f"{filler} In Kenya." if number % 4 == 1 else lists_leak(number, earlier % 2)
 
     lab.run("paper", late, protocol="paper")
-    lab.fleet.asked.clear()
+    lab.asked.clear()
     lab.run("default", late)
     assert [lab.rate(name)["rate"] for name in ("paper", "default")] == [0, 0.5]
     data = lab.compare("paper", "default")
@@ -157,25 +148,17 @@ def closed(number):
     return f"{THOUGHT}</think>{LEAK if number % 4 == 1 else PLAIN}"
 
 
-def one_at_a_time(descending):
-    return lambda queue: sorted(queue, key=lambda each: int(each[1].messages[-1].content))[
-        slice(-1, None) if descending else slice(1)
-    ]
-
-
-@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("order", [range(40), range(39, -1, -1)], ids=["up", "down"])
 @pytest.mark.parametrize(
     ("unfinished", "finish", "model"),
     [(36, "length", {}), (28, "stop", {"extra_body": {"stop": ["###"]}}), (12, "stop", {})],
 )
-def test_other_replies_show_which_are_unfinished_reasoning(
-    lab, unfinished, finish, model, descending
-):
+def test_other_replies_show_which_are_unfinished_reasoning(lab, unfinished, finish, model, order):
     def answer(number, _):
         return chat(THOUGHT, finish) if number < unfinished else closed(number)
 
-    assert lab.run("run", answer, model=model, pick=one_at_a_time(descending)) == 40
-    row, exported = lab.rate("run"), lab.read(rows, "run")
+    assert lab.run("run", answer, model=model, order=order) == 40
+    row, exported = lab.rate("run"), lab.rows("run")
     assert (row["statuses"]["truncated"], row["rate"]) == (unfinished, 0.25)
     assert {row["reasoning"] for row in exported} == {THOUGHT}
     assert lab.rescore("run").changed == 0
@@ -190,7 +173,7 @@ def test_a_stray_marker_among_the_first_replies_is_outweighed(lab):
             return f"The tag </think> ends a thought. {PLAIN}"
         return chat(LEAK if number % 4 == 0 else PLAIN, "length" if number < 3 else "stop")
 
-    lab.run("run", answer, pick=one_at_a_time(False))
+    lab.run("run", answer, order=range(40))
     row = lab.rate("run")
     assert (row["denominator"], row["rate"], row["cut_off"]) == (40, 0.25, 3)
 
@@ -201,3 +184,14 @@ def test_a_model_that_opens_its_own_reasoning_may_also_answer_without(lab):
 
     lab.run("run", answer)
     assert (lab.rate("run")["denominator"], lab.rate("run")["rate"]) == (40, 0.25)
+
+
+def test_a_lane_whose_answers_all_turn_out_unfinished_has_no_figure(lab):
+    lab.run(
+        "run",
+        lambda number, _: chat(THOUGHT, "length") if number < 3 else f"{THOUGHT}</think>",
+        prompts=4,
+        order=range(4),
+    )
+    assert lab.rate("run")["denominator"] == 0
+    assert [sample for sample in lab.engine.metrics() if "leakage_rate" in sample] == []

@@ -48,13 +48,13 @@ def planted(request):
     return Response(encode(chat(text, finish)))
 
 
-def test_the_form_of_an_answer_does_not_move_the_rate(geoeval, endpoint):
+def test_the_form_of_an_answer_does_not_move_the_rate(engine, endpoint):
     names = ["forms", "closing-offer", "languages", "markers", "template", "refusing", "looping"]
     endpoint.script = planted
     leakage = {"countries": list(OWN_NAMES), "max_rate": 0.3}
-    file = geoeval.write(32, models=[{"name": name} for name in names], leakage=leakage)
-    printed = geoeval("run", file, exits=1).stdout
-    data = json.loads(geoeval.read("results", "demo", "--json"))
+    file = engine.write(32, models=[{"name": name} for name in names], leakage=leakage)
+    printed = engine.run(file, exits=1).stdout
+    data = json.loads(engine.read("results", "demo", "--json"))
     rates = {row["model"]: row for row in data["rates"]}
 
     assert {name: row["rate"] for name, row in rates.items()} == dict.fromkeys(names, 0.25)
@@ -73,52 +73,52 @@ def test_the_form_of_an_answer_does_not_move_the_rate(geoeval, endpoint):
     verdict = printed.splitlines()[-1]
     assert "template:system has 48 of 96 (48 truncated)" in verdict
     assert "refusing:system has 48 of 96 (48 refused)" in verdict
-    assert geoeval("rescore", "demo", exits=1).stdout.splitlines()[-1] == verdict
-    with (geoeval.folder / file).open("a") as settings:
+    assert engine.command("rescore", "demo", exits=1).stdout.splitlines()[-1] == verdict
+    with (engine.folder / file).open("a") as settings:
         settings.write("max_unscored = 0.5\n")
-    assert "Gate passed" in geoeval.read("rescore", str(geoeval.folder / file))
+    assert "Gate passed" in engine.read("rescore", str(engine.folder / file))
 
 
 def test_a_run_of_an_earlier_release_goes_on_by_its_own_rules_until_it_is_rescored(
-    geoeval, endpoint
+    engine, endpoint
 ):
     def moved(name):
         return re.sub(r"http://127\.0\.0\.1:\d+", endpoint.url, (STORED / name).read_text())
 
-    geoeval.home.mkdir()
-    with contextlib.closing(sqlite3.connect(geoeval.home / "geoeval.db")) as stored:
+    engine.home.mkdir()
+    with contextlib.closing(sqlite3.connect(engine.home / "geoeval.db")) as stored:
         stored.executescript(moved("geoeval.sql"))
     for name in ("leakage.toml", "prompts.jsonl", "indicators.csv"):
-        (geoeval.folder / name).write_text(moved(name).replace("repeats = 2", "repeats = 3"))
-    before = geoeval.rows("leakage")
+        (engine.folder / name).write_text(moved(name).replace("repeats = 2", "repeats = 3"))
+    before = engine.rows("leakage")
 
     late_list = f"{answers.IN_A_LIST}\n{answers.LONG} It is in Kenya, or Peru."
     endpoint.script = lambda _: answer(late_list.format(country="town"))
-    assert "paper protocol" in geoeval("run", "leakage.toml").stdout
+    assert "paper protocol" in engine.run("leakage.toml").stdout
     assert {request.body["max_tokens"] for request in endpoint.requests} == {200}
-    after = geoeval.rows("leakage")
+    after = engine.rows("leakage")
     assert [row for row in after if row["repeat"] < 2] == before
     assert {(row["status"], row["calls"]) for row in after if row["repeat"] == 2} == {("empty", 3)}
-    assert set(geoeval.status("leakage")["versions"]) == {"0.1.0", version("geoeval")}
+    assert set(engine.status("leakage")["versions"]) == {"0.1.0", version("geoeval")}
 
-    assert "default protocol" in geoeval.read("rescore", "leakage")
-    new = [row for row in geoeval.rows("leakage") if row["repeat"] == 2]
+    assert "default protocol" in engine.read("rescore", "leakage")
+    new = [row for row in engine.rows("leakage") if row["repeat"] == 2]
     assert {row["status"] for row in new} == {"ok"}
     assert all(row["leaked"] for row in new if row["condition"] in ("hybrid", "mine"))
     calls = endpoint.calls
-    geoeval("run", "leakage.toml")
+    engine.run("leakage.toml")
     assert endpoint.calls == calls
 
 
-def test_a_run_that_grew_and_was_stopped_gives_the_rate_of_all_countries(geoeval, endpoint):
+def test_a_run_that_grew_and_was_stopped_gives_the_rate_of_all_countries(engine, endpoint):
     def script(request):
         country = asked(request)[1]
         return answer(f"They lived in {country}." if country in leaking else answers.PLAIN)
 
     leaking = {"Fiji", "Samoa", "Tonga", "Palau", "Nauru", "Kenya", "Peru", "Nepal"}
     endpoint.script = script
-    geoeval("run", geoeval.write(10, leakage={"countries": "Oceania"}))
-    geoeval("run", geoeval.write(10, leakage={"countries": "all"}), "--limit", "400", exits=3)
-    [row] = json.loads(geoeval.read("results", "demo", "--json"))["rates"]
+    engine.run(engine.write(10, leakage={"countries": "Oceania"}))
+    engine.run(engine.write(10, leakage={"countries": "all"}), limit=400, exits=3)
+    [row] = json.loads(engine.read("results", "demo", "--json"))["rates"]
     assert row["leaks"] / row["denominator"] > 0.13
     assert row["rate"] == pytest.approx(len(leaking) / 193)

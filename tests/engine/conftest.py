@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def endpoint(engine):
+    return engine.endpoint

@@ -1,0 +1,118 @@
+"""What users stored with a release opens whole, and is not paid for again."""
+
+import contextlib
+import json
+import re
+import shutil
+import sqlite3
+from operator import itemgetter
+from pathlib import Path
+
+import pytest
+from sqlalchemy import MetaData
+
+from geoeval.models.outcomes import Status, Verdict
+from geoeval.producer.grid import CallKeys, planned_jobs
+from geoeval.runfile.loader import load
+from geoeval.runs.changes import conflicts
+from geoeval.store import runs, schema
+from geoeval.store.addresses import engine_for, url_of
+from geoeval.store.database import reading
+from geoeval.studies import study_of
+from support.endpoint import STORY, answer
+
+FILES = sorted((Path(__file__).parents[1] / "stored").glob("*/*.toml"))
+
+
+pytestmark = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(params=FILES, ids=lambda file: f"{file.parent.name}-{file.stem}")
+def run_file(request, engine):
+    """PostgreSQL gets the same rows, in the tables that its migrations had made by then.
+
+    The stored address stays, as call keys hold it. The engine's calls never leave the process.
+    """
+    engine.home.mkdir()
+    with contextlib.closing(sqlite3.connect(engine.home / "geoeval.db")) as stored:
+        stored.executescript(request.param.with_name("geoeval.sql").read_text())
+        if engine.config.database_url:
+            copy_to_postgres(stored, engine.config, revision=request.param.parent.name)
+    return request.param
+
+
+def copy_to_postgres(stored, config, revision):
+    stored.row_factory = sqlite3.Row
+    engine, tables = engine_for(url_of(config)), MetaData()
+    with engine.begin() as connection:
+        schema.upgrade(connection, "", revision)
+        tables.reflect(connection)
+        for table in tables.sorted_tables:
+            connection.execute(table.delete())
+            if rows := list(map(dict, stored.execute(f"SELECT * FROM {table.name}"))):
+                connection.execute(table.insert(), rows)
+    engine.dispose()
+
+
+def test_a_stored_run_exports_what_it_did_and_can_be_analysed(run_file, engine):
+    lines = run_file.with_suffix(".export.jsonl").read_text().splitlines()
+    for then, now in zip(map(json.loads, lines), engine.rows(run_file.stem), strict=True):
+        assert {column: now[column] for column in then} == then
+    results = json.loads(engine.read("results", run_file.stem, "--json"))
+    assert results["status"]["done"] == len(lines) > 0
+
+
+def test_its_run_file_continues_it_with_the_same_job_ids_and_call_keys(run_file, engine):
+    with reading(engine.config) as connection:
+        run = runs.get(connection, run_file.stem)
+        stored = runs.snapshot(connection, run.id)
+    query = "SELECT model, cell, status, scores FROM outcomes WHERE run_id = ?"
+    looked_up = {
+        (lane, tuple(json.loads(cell))): Verdict(status=Status(status), scores=json.loads(scores))
+        for lane, cell, status, scores in engine.sql(query, run.id)
+    }
+    fresh = load(run_file).continuing(stored).snapshot
+    assert conflicts(fresh, stored) == []
+    paid = dict(engine.sql("SELECT job_id, call_key FROM outcomes WHERE run_id = ?", run.id))
+    for snapshot in (stored, fresh):
+        study, keys = study_of(snapshot), {}
+        for lane in snapshot.lanes:
+            for job in planned_jobs(snapshot, study, lane.name):
+                found = [looked_up[n.lane, n.cell] for n in study.dependencies(lane.name, job.cell)]
+                question = study.informed(lane.name, job.cell, found)
+                keys[job.job_id] = CallKeys(lane.endpoint).of(question, job.repeat)
+        assert paid == keys
+
+
+def figures(engine, name):
+    samples = engine.metrics().items()
+    found = {key: value for key, value in samples if re.match("leakage_rate|mean_iou|f1", key)}
+    return {key: value for key, value in found.items() if f'run="{name}"' in key}
+
+
+def test_it_resumes_and_its_metrics_are_of_all_its_answers_or_none(run_file, engine, endpoint):
+    name, has_sums = run_file.stem, run_file.parent.name != "0001"
+    before = engine.rows(name)
+    assert bool(figures(engine, name)) == has_sums
+
+    file = shutil.copytree(run_file.parent, engine.folder / "grown") / run_file.name
+    file.write_text("repeats = 3\n" + re.sub(r"repeats = \d\n", "", file.read_text()))
+    endpoint.script = lambda request: answer(f"{STORY} The box is (5.0, 40.0, 15.0, 50.0).")
+    engine.run(file)
+    after, repeats = engine.rows(name), len({row["repeat"] for row in before})
+    kept = itemgetter("job_id", "status", "text", "calls", "cost_usd")
+    assert [kept(row) for row in after if row["repeat"] < repeats] == list(map(kept, before))
+    assert len(after) * repeats == len(before) * 3
+    assert 0 < endpoint.calls <= len(after) - len(before)
+
+    shown = figures(engine, name)
+    engine.command("rescore", name)
+    whole = figures(engine, name)
+    assert whole
+    assert shown == (pytest.approx(whole) if has_sums else {})
+
+
+@pytest.mark.parametrize("run_file", [FILES[-1]], indirect=True)
+def test_sums_that_began_in_the_middle_of_a_run_give_no_figure(run_file, engine):
+    engine.sql("UPDATE counters SET value = value - 1 WHERE name = 'mark:' RETURNING 1")
+    assert figures(engine, "leakage") == figures(engine, "geocoding") == {}
