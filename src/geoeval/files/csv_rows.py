@@ -13,7 +13,7 @@ from geoeval.models.rows import FileKind, Row
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\0"  # No text file holds it.
-_LINE = re.compile(r".+\n?|\n")
+_LINE_AND_BLANKS = re.compile(r".*\n+|.+")
 _QUOTING = (
     "a quote is not closed where its cell ends. Put the cell in double quotes, and write a quote "
     'inside it as "".'
@@ -69,7 +69,7 @@ def is_table(path: Path, text: str, kind: FileKind) -> bool:
 def _opening(path: Path, text: str, separator: str) -> list[TableLine]:
     """The records among which the header is, if this is the separator."""
     records = islice(_records(path, text[: limits.LONGEST_ROW], separator), HEADER_WITHIN)
-    return [TableLine(line, [cell.strip() for cell in cells]) for line, cells in records]
+    return [TableLine(line, [cell.strip(" \t") for cell in cells]) for line, cells in records]
 
 
 def _records(
@@ -79,14 +79,24 @@ def _records(
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # A heading can run over several lines.
     above = header.line + "".join(header.cells).count("\n") if header else 0
-    lines = islice((found[0] for found in _LINE.finditer(text)), above, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=bool(header))
-    line = above + 1
+    read, line = 0, above + 1
+
+    def lines() -> Iterator[str]:
+        nonlocal read, line
+        for found in _LINE_AND_BLANKS.finditer(text):
+            first, read = read + 1, read + found[0].count("\n")
+            if first > above:
+                yield found[0]
+            else:
+                line = read + 1
+
     try:
-        for cells in reader:
+        for cells in csv.reader(
+            lines(), delimiter=separator, skipinitialspace=True, strict=bool(header)
+        ):
             if any(map(str.strip, cells)):
                 yield TableLine(line, cells)
-            line = above + reader.line_num + 1
+            line = read + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {_QUOTING}") from error
 

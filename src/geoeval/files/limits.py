@@ -28,7 +28,7 @@ TOO_WIDE = (
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def check_count(file: object, *, rows: int, cells: int = 0) -> None:
+def check_count(file: object, *, rows: int = 0, cells: int = 0) -> None:
     for count, limit, what in ((rows, MOST_ROWS, "rows"), (cells, MOST_CELLS, "cells")):
         if count > limit:
             raise InputError(f"{file} has more than the limit of {limit:,} {what}. Split it.")

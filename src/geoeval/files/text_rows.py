@@ -1,19 +1,23 @@
 """Plain text, with one text a line."""
 
-import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
+from geoeval.files.limits import MOST_ROWS, check_count
 from geoeval.models.rows import FileKind, Row
+
+_LINE = re.compile(r"\S.*")
 
 
 def text_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     """Each line that is not blank. Only the first can be a heading, such as "Prompts"."""
-    is_first = True
-    for number, line in enumerate(map(str.strip, io.StringIO(text)), 1):
-        if not line:
-            continue
-        if not (is_first and kind.known([re.sub("ies$", "y", line.lower()).removesuffix("s")])):
-            yield Row(file=str(path), place=f"line {number}", values={"text": line})
-        is_first = False
+    lines = list(islice(_LINE.finditer(text), MOST_ROWS + 2))
+    if lines and kind.known([re.sub("ies$", "y", lines[0][0].rstrip().lower()).removesuffix("s")]):
+        del lines[0]
+    check_count(path, rows=len(lines))
+    number, counted = 1, 0
+    for line in lines:
+        number, counted = number + text.count("\n", counted, line.start()), line.end()
+        yield Row(file=str(path), place=f"line {number}", values={"text": line[0].rstrip()})

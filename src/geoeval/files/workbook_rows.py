@@ -10,7 +10,7 @@ from typing import Any
 
 import python_calamine as calamine
 
-from geoeval.files import xlsx
+from geoeval.files import zipped_workbooks
 from geoeval.files.headers import TableLine, column_names, find_header
 from geoeval.files.limits import check_count
 from geoeval.files.text_files import read_bytes
@@ -71,7 +71,8 @@ def _visible_sheets(path: Path) -> Iterator[calamine.CalamineSheet]:
     """Those with anything in them."""
     content = io.BytesIO(read_bytes(path))
     try:
-        content = xlsx.as_shown(path, content) if zipfile.is_zipfile(content) else content
+        if zipfile.is_zipfile(content):
+            content = zipped_workbooks.as_shown(path, content)
         content.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(content)
         for each in book.sheets_metadata:
@@ -81,7 +82,6 @@ def _visible_sheets(path: Path) -> Iterator[calamine.CalamineSheet]:
                 except calamine.MergedCellsNotSupported:
                     sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
                 if sheet.end:
-                    check_count(path, rows=0, cells=(sheet.end[0] + 1) * (sheet.end[1] + 1))
                     yield sheet
     except InputError:
         raise
@@ -119,7 +119,7 @@ def _value(cell: Any, keep_numbers: bool) -> Any:
             return re.sub(r"\r\n?", "\n", cell).strip() or None
         case bool():
             return str(cell).upper()
-        case calamine.CellError(value=xlsx.UNCALCULATED):
+        case calamine.CellError(value=zipped_workbooks.UNCALCULATED):
             return BadCell(shown="", problem=_UNCALCULATED)
         case calamine.CellError(value=shown):
             return BadCell(shown=shown, problem=f"is the error {shown}. Correct the cell.")

@@ -165,6 +165,7 @@ def test_the_world_banks_download_loads_as_it_is(shared_data):
     ("text", "name"),
     [
         ("\nPrompts\nOne, please.\n\nTwo\n", "a.txt"),
+        ('"Prompt\n",note\n"One, please.",x\nTwo,y', "a.csv"),
         ("Queries\nOne, please.\nTwo", "a.txt"),
         ('"Pilot" study\nid;"a\nnote";prompt\n1 ; "x" ; "One, please." \n2;;Two', "a.csv"),
         ("```\nOne, please.\nTwo\n```\n", "a.txt"),
@@ -186,8 +187,8 @@ def test_only_the_first_line_of_plain_text_can_be_a_heading(file, third):
 
 @pytest.mark.parametrize("cell", ['"Hello," she said.', '"Never closed', r'"Say \"hi\" now"'])
 def test_quotes_that_csv_cannot_hold_are_refused_and_not_dropped(file, cell):
-    with pytest.raises(InputError, match=r"line 3: a quote .* double quotes"):
-        prompts_in(file(f"id,prompt\n1,One\n2,{cell}\n3,Three\n"))
+    with pytest.raises(InputError, match=r"line 7: a quote .* double quotes"):
+        prompts_in(file(f'\nid,prompt\n\n1,"O\n\nne"\n2,{cell}\n3,Three\n'))
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -392,7 +393,11 @@ class TestLimits:
         book = workbook(Data=[["prompt"], ["One"]])
         book["Data"]["XFD1048576"] = "A stray note"
         wide = ",".join(["prompt", *(f"c{n}" for n in range(15_999))]) + "\nOne" * 2_000
-        for path in (file(saved(book), "a.xlsx"), file(wide)):
+        repeated = b'<table:table-row table:number-rows-repeated="9000000">'
+        ods = repacked(
+            WRITERS["a.ods"](table(id="ab", prompt="ab"), False), b"<table:table-row>", repeated
+        )
+        for path in (file(saved(book), "a.xlsx"), file(wide), file(ods, "a.ods")):
             with pytest.raises(InputError, match="30,000,000 cells"):
                 prompts_in(path)
 

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an .xlsx file: its size, its formulas, and the zeros of 007."""
+"""What calamine does not tell of a zipped workbook: its size, its formulas, the zeros of 007."""
 
 import io
 import re
@@ -11,6 +11,7 @@ from geoeval.models.errors import InputError
 UNCALCULATED = "#UNCALCULATED"
 """The error that stands in for a formula with no stored value."""
 
+_SHEETS = "xl/worksheets/"
 _FORMULA = rb'<c((?: (?!t=)\w+="[^"]*")*)(?: t="n")?><f\b[^>]*?(?:/>|>[^<]*</f>)(?:%s)?</c>'
 _WHOLE_NUMBER = re.compile(rb'<c( r="\w+" s="(\d+)")(?: t="n")?><v>(\d+)</v>')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
@@ -27,6 +28,10 @@ def as_shown(path: Path, content: io.BytesIO) -> io.BytesIO:
                 "sheet alone, or as CSV."
             )
         parts = {part.filename: archive.open(part).read(part.file_size) for part in wanted}
+    # calamine makes room for every cell up to the last row and column that hold anything.
+    areas = [_xlsx_area(part) for name, part in parts.items() if name.startswith(_SHEETS)]
+    areas += map(_ods_area, parts.get("content.xml", b"").split(b"<table:table "))
+    check_count(path, cells=max(areas))
     # Libraries that do not calculate store 0, and ask the spreadsheet to.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', parts.get("xl/workbook.xml", b""))
     no_value = _FORMULA % (rb"<v ?/>|<v>0?</v>" if stale else rb"<v ?/>|<v></v>")
@@ -38,8 +43,7 @@ def as_shown(path: Path, content: io.BytesIO) -> io.BytesIO:
 
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
         for name, part in parts.items():
-            if name.startswith("xl/worksheets/"):
-                _check_area(path, part)
+            if name.startswith(_SHEETS):
                 part = re.sub(no_value, rb'<c\1 t="e"><v>%s</v></c>' % UNCALCULATED.encode(), part)
                 part = _WHOLE_NUMBER.sub(padded, part) if digits else part
             archive.writestr(name, part)
@@ -53,9 +57,19 @@ def _padded_styles(styles: bytes) -> dict[bytes, int]:
     return {b"%d" % style: len(formats[key]) for style, key in enumerate(used) if key in formats}
 
 
-def _check_area(path: Path, sheet: bytes) -> None:
-    """calamine makes room for every cell up to the last row and column that hold anything."""
-    if cells := _FILLED_CELL.findall(sheet):
-        last = max({column for column, _ in cells}, key=lambda letters: (len(letters), letters))
-        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-        check_count(path, rows=0, cells=int(cells[-1][1]) * width)
+def _xlsx_area(sheet: bytes) -> int:
+    cells = _FILLED_CELL.findall(sheet) or [(b"A", b"0")]
+    last = max({column for column, _ in cells}, key=lambda letters: (len(letters), letters))
+    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
+    return int(int(cells[-1][1]) * width)
+
+
+def _ods_area(sheet: bytes) -> int:
+    def spanned(xml: bytes, tag: bytes, what: bytes) -> int:
+        filled = xml.rpartition(b"</table:table-cell>")[0]
+        repeats = re.findall(rb'number-%s-repeated="(\d{1,9})"' % what, filled)
+        return filled.count(tag) + sum(int(times) - 1 for times in repeats)
+
+    rows = sheet.split(b"<table:table-row")
+    width = max(spanned(row, b"<table:table-cell", b"columns") for row in rows[1:] or [b""])
+    return spanned(sheet, b"<table:table-row", b"rows") * width
