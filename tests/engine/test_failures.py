@@ -61,7 +61,7 @@ def test_every_shape_ends_in_the_right_status(engine, endpoint):
     [
         lambda: {"Retry-After": "2"},
         lambda: {"retry-after-ms": "2000", "Retry-After": "200"},
-        lambda: {"Retry-After": email.utils.formatdate(time.time() + 30, usegmt=True)},
+        lambda: {"Retry-After": email.utils.formatdate(time.time() + 5, usegmt=True)},
     ],
     ids=["seconds", "milliseconds", "date"],
 )

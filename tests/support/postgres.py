@@ -41,8 +41,11 @@ class PostgresServer:
         self.url = self._create(settings["POSTGRES_DB"])
 
     def new_url(self):
-        """Of an empty database."""
-        return self._create(f"test{next(self._numbers)}")
+        """Of an empty schema, which is made and deleted far sooner than a database."""
+        name = f"test{next(self._numbers)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self.url}?options=-csearch_path%3D{name}"
 
     def start(self):
         place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
