@@ -27,7 +27,7 @@ def test_the_prompts_alternate_in_kind_and_name_no_place():
 
 def test_the_run_file_plans_the_jobs_that_it_says(rows):
     settings = LeakageSettings.model_validate(tomllib.loads(RUN)["leakage"])
-    study = Leakage.prepare(settings, {"m": None}, lambda setting, path: rows(*PROMPTS))
+    study = Leakage.prepare(settings, {"m": None}, lambda setting, path, kind: rows(*PROMPTS))
     assert f"{study.count('m')} jobs" in RUN
     assert study.warnings() == []
 
