@@ -85,7 +85,6 @@ class Feeder:
                 now=self._clock.time(),
                 epoch=fleet.epoch,
                 new_ticket_id=self._ticket_ids.__next__,
-                others_exist=runs.count(connection) > 1,
             )
             live = runs.live_runs(connection, turn.now)
             if len({run.id for run in live} | {o.ticket.run_id for o in self._out.values()}) > 1:

@@ -35,8 +35,6 @@ class Turn(Struct, kw_only=True):
     now: float
     epoch: str
     new_ticket_id: Callable[[], str]
-    others_exist: bool
-    """Whether the database holds another run, whose answers could be reused."""
     open_calls: set[str] | None = None
     """The call keys of the open tickets, if several runs have some or may get some."""
     messages: list[JobMessage] = []
@@ -189,7 +187,7 @@ class LaneFeed:
         keys = [self._call_keys.of(question, job.repeat) for job, question in asked]
         stored: dict[str, History] = {}
         reusing = self._snapshot.reuses(self.lane)
-        if turn.others_exist and reusing:
+        if reusing:
             stored = lendable(turn.connection, self._run_id, self.lane, keys, turn.now)
 
         slots = self._slots(workers)

@@ -33,8 +33,8 @@ class ModelCaller(HttpCaller):
 
     def request(self, call: Call) -> httpx.Request:
         # Given a stream, httpx works out no headers of its own, which aiohttp would do again.
-        body = httpx.ByteStream(call.request)
-        request = httpx.Request("POST", self._url, headers=self._headers, stream=body)
+        request = httpx.Request("POST", self._url, stream=httpx.ByteStream(call.request))
+        request.headers = self._headers  # Not copied, so their encoding is worked out only once.
         request.read()
         return request
 

@@ -84,6 +84,10 @@ class LaneRunner:
         self._run_name = message.lane_key.rpartition("@")[0].removesuffix(f"/{message.lane.name}")
         self._quality_attempts = study.attempts
         self._health = EndpointHealth(clock)
+        # All tickets share it: what it knows of each is in that ticket's own `RetryCallState`.
+        self._retrying = AsyncRetrying(
+            retry=self._may_call_again, wait=lambda state: state.args[0].delay_s
+        )
         # Until usage is reported, a call is expected to use its whole output cap.
         self._token_offset = float(message.lane.endpoint.output_cap)
         self._usage_seen = 0
@@ -115,9 +119,8 @@ class LaneRunner:
     async def _run(self, work: _Work) -> None:
         if work.job.delay_s:
             await asyncio.sleep(work.job.delay_s)
-        retrying = AsyncRetrying(retry=self._may_call_again, wait=lambda _: work.delay_s)
         try:
-            call: Call = await retrying(self._call, work)
+            call: Call = await self._retrying(self._call, work)
         except RecalledError:
             return
         if isinstance(call.result, Reply):

@@ -61,10 +61,6 @@ def generation(connection: Connection, run_id: int) -> int:
     return int(connection.execute(query).scalar_one())
 
 
-def count(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(runs)).scalar_one()
-
-
 def open_tickets(connection: Connection, run_id: int) -> int:
     query = select(func.count()).where(tickets.c.run_id == run_id)
     return connection.execute(query).scalar_one()
