@@ -24,11 +24,10 @@ demo:
 	@echo
 	@echo "Open demo/leakage.html and demo/geocoding.html in a browser. The run files are beside them."
 
-# Most tests wait on processes, so several run at once. The others need the machine to themselves.
+# Some tests wait on processes, so more run at once than a small machine has cores.
 test:
 	@$(MAKE) --no-print-directory -j2 lint browser
-	$(BIN)/pytest -n 3 --dist worksteal -m "not paced and not real_model"
-	$(BIN)/pytest -m "paced or real_model"
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

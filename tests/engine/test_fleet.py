@@ -121,3 +121,13 @@ def test_a_run_that_the_aggregator_cannot_read_holds_up_no_other(engine, endpoin
     engine.wait_for("finished")
     assert "Upgrade" in engine.wait_for("stopped", "newer")["reason"]
     assert endpoint.calls == 5
+
+
+def test_a_lane_is_not_paused_while_one_worker_can_serve_it(engine, endpoint):
+    endpoint.script = lambda request: answer(delay_s=10)
+    engine.start_fleet(workers=1)
+    engine.start_workers(1, MY_KEY="a-good-key")
+    engine.command("submit", engine.write(10, models=[{"api_key_env": "MY_KEY"}]))
+    engine.sleep(5)
+    assert "withdrawn from demo/m" in engine.command("doctor", exits=1).stdout
+    assert (endpoint.in_flight, engine.status()["models"][0]["paused_reason"]) == (10, None)

@@ -93,3 +93,14 @@ def test_a_worker_keeps_to_its_own_concurrency_and_leaves_the_rest_to_others(eng
     engine.start_workers(1)
     engine.wait_for("finished")
     assert endpoint.most_in_flight == 9
+
+
+def test_the_strictest_limit_holds_also_for_runs_on_different_workers(engine, endpoint):
+    engine.start_fleet(workers=0)
+    for name, rpm in (("strict", 600), ("lax", 6000)):
+        engine.start_workers(1, **{name: "a-good-key"})
+        models, limit = [{"limits": "team", "api_key_env": name}], f"[limits.team]\nrpm = {rpm}"
+        engine.command("submit", engine.write(200, name=name, models=models, tail=limit))
+        engine.sleep(2)
+    assert any("lax" in request.question for request in endpoint.requests)
+    assert busiest_second([(request.at, 1) for request in endpoint.requests]) <= 11

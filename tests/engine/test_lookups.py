@@ -192,6 +192,15 @@ def test_another_run_reuses_look_ups_until_they_expire(engine, endpoint, write):
     assert looked_up(endpoint).total() == 2 * NAMES
 
 
+def test_a_look_up_that_has_expired_is_not_reused_while_it_awaits_deletion(engine, endpoint, write):
+    engine.start_fleet()
+    for name in ("first", "second"):
+        engine.command("submit", write(name=name, models=[], methods=["geometric"]))
+        engine.wait_for("finished", name)
+        expire_at(engine, engine.clock.time())
+    assert looked_up(endpoint).total() == 2 * NAMES
+
+
 def test_an_idle_fleet_deletes_the_look_ups_that_expire(engine, write):
     engine.run(write(models=[], methods=["geometric"]))
     expire_at(engine, engine.clock.time() + 100)

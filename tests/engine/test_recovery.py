@@ -40,7 +40,7 @@ def assert_recovers(engine, most_repeated):
     assert not stored & {request.number for request in requests[calls:]}
     assert max(later.at - earlier.at for earlier, later in itertools.pairwise(requests)) < 15
     assert engine.sql("SELECT count(*) FROM tickets") == [(0,)]
-    assert status["cost_usd"] + status["possibly_spent_usd"] >= 0.9999 * len(requests) * 60e-6
+    assert status["calls"] + engine.sql("SELECT count(*) FROM losses")[0][0] >= len(requests)
     return status
 
 
@@ -107,6 +107,29 @@ def test_a_restarted_redis_is_rebuilt(engine, endpoint, fleet, from_old_dump):
     assert fleet[0].aggregator.health.state()["healthy"] is False
     engine.redis.start()
     assert_recovers(engine, IN_FLIGHT)
+
+
+def test_calls_made_after_the_dump_that_redis_starts_from_count_as_possibly_spent(engine, fleet):
+    fleet[0].kill()
+    engine.redis.client.save()
+    engine.sleep(0.5)
+    for process in (*fleet[1], engine.redis):
+        process.kill()
+    engine.redis.start()
+    engine.start_fleet()
+    assert_recovers(engine, WINDOW)
+
+
+def test_answers_that_come_while_redis_is_away_wait_in_their_worker(engine, endpoint):
+    endpoint.script = lambda request: answer(delay_s=1)
+    engine.start_fleet()
+    engine.command("submit", engine.write(8, models=[{"concurrency": 4}]))
+    engine.wait_until(lambda: endpoint.in_flight == 4)
+    engine.redis.kill()
+    engine.sleep(3)
+    assert (endpoint.calls, endpoint.in_flight) == (4, 0)
+    engine.redis.start()
+    assert engine.wait_for("finished")["calls"] == endpoint.calls == 8
 
 
 def test_long_calls_survive_a_wipe_without_being_paid_again(engine, endpoint):

@@ -90,6 +90,7 @@ def test_a_stored_error_is_never_an_answer(engine, endpoint):
     assert endpoint.calls == 3
     engine.run(copy_as(engine, "other"))
     assert endpoint.calls == 4
+    assert set(engine.sql("SELECT rejections FROM outcomes")) == {("[]",)}
     engine.resume(failed_too=True)
     assert endpoint.calls == 4  # The other run has the answer by now.
     engine.assert_one_outcome_each(3)

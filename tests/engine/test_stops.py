@@ -89,3 +89,20 @@ def test_an_aggregator_whose_run_has_died_stores_the_calls_in_flight(engine, end
     worker.stop()
     engine.wait_until(lambda: not aggregator.alive, 4)
     assert (engine.status()["done"], engine.sql("SELECT count(*) FROM tickets")) == (5, [(0,)])
+
+
+def test_a_fleet_spends_no_more_on_a_run_whose_command_has_died(engine, endpoint):
+    engine.start_fleet()
+    engine.command("submit", slow_file(engine, 1))
+    engine.sql("UPDATE runs SET attended_until = ?", engine.clock.time() + 1.5)
+    engine.sleep(10)
+    assert (endpoint.calls, engine.sql("SELECT count(*) FROM tickets")) == (10, [(0,)])
+
+
+def test_a_jobs_rejected_answers_still_count_after_a_stop(engine, endpoint):
+    endpoint.script = lambda request: answer("la la la la la", delay_s=2)
+    engine.later(3, signal.raise_signal, signal.SIGINT)
+    engine.run(engine.write(1), exits=3)
+    assert endpoint.calls == 2
+    engine.resume()
+    assert (endpoint.calls, engine.rows()[0]["status"]) == (3, "empty")

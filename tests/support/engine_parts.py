@@ -35,7 +35,7 @@ class ScriptedTransport(httpx.AsyncBaseTransport):
         with self._provider.receive(url.path, headers, request.content, url.params) as response:
             await asyncio.sleep(response.delay_s)
         if response.hang_up:
-            raise httpx.ReadError("The server hung up.")
+            raise httpx.ReadError(f"The server hung up. {response.body.decode()}")
         body = httpx.ByteStream(response.body)
         return httpx.Response(response.status, headers=response.headers, stream=body)
 
@@ -87,6 +87,8 @@ class _WorkerClient(WorkerClient):
         self._part = part
 
     async def exchange(self, request, results):
+        if self._part.task.cancelling():  # The Redis client can swallow a cancellation.
+            raise asyncio.CancelledError
         await self._part.awake.wait()
         async with self._clock.redis_turn:
             with self._clock.loop.standing_still():
