@@ -83,7 +83,7 @@ def store(file, answer):
     study = loaded.study
     judge = study.judge(study.rules())
 
-    def report(run_id, model, cell):
+    def result(run_id, model, cell):
         job, text = job_id(model, cell, 0), answer(cell)
         verdict = judge(Reply(text=text), study.question(model, cell).context)
         keys = {"id": job, "job_id": job, "call_key": job, "worker": "", "epoch": ""}
@@ -99,7 +99,7 @@ def store(file, answer):
     with Database(config) as database, database.write() as connection:
         run = control.save(connection, loaded)
         for model in run.job_lanes:
-            ledger.record(connection, [report(run.id, model, c) for c in study.cells(model, 0)])
+            ledger.record(connection, [result(run.id, model, c) for c in study.cells(model, 0)])
 
 
 def cpu_s():

@@ -41,12 +41,12 @@ def geoeval_run(url, jobs, design):
 def conversations(folder, jobs):
     """The very messages that geoeval sends, for the peers."""
     loaded = load(folder / "bench.toml")
-    study, model = loaded.study, loaded.snapshot.lanes[0].name
+    study, lane = loaded.study, loaded.snapshot.lanes[0].name
     file = folder / f"conversations-{jobs}.jsonl"
     with file.open("w") as out:
-        for number, cell in enumerate(islice(study.cells(model, 0), jobs)):
+        for number, cell in enumerate(islice(study.cells(lane, 0), jobs)):
             messages = [
-                {"role": m.role, "content": m.content} for m in study.question(model, cell).messages
+                {"role": m.role, "content": m.content} for m in study.question(lane, cell).messages
             ]
             row = {"id": number, "messages": messages, "country": countries()[cell[0]].name}
             print(json.dumps(row), file=out)

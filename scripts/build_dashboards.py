@@ -231,7 +231,7 @@ def pipeline() -> list[Panel]:
     return [
         graph(
             "Stream lag",
-            "How long reports wait in Redis to be stored.",
+            "How long ticket results wait in Redis to be stored.",
             "max(geoeval_stream_lag_seconds)",
             "s",
             "Lag",
@@ -239,7 +239,7 @@ def pipeline() -> list[Panel]:
         ),
         graph(
             "Stream entries",
-            "Entries in the Redis stream of reports.",
+            "Entries in the Redis stream of ticket results.",
             "max(geoeval_stream_entries)",
             "short",
             "Entries",

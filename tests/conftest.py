@@ -19,6 +19,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that none of them is left to run alone at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("real_model"))
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real data that belongs to others, and so is not in the repository."""

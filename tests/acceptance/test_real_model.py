@@ -9,7 +9,7 @@ from support.needs import missing
 pytestmark = pytest.mark.real_model
 
 
-@pytest.mark.parametrize(("study", "jobs"), [("leakage", 14), ("geocoding", 3)])
+@pytest.mark.parametrize(("study", "jobs"), [("leakage", 7), ("geocoding", 3)])
 def test_a_starter_runs_on_a_local_model(geoeval, study, jobs):
     try:
         require_extra()

@@ -45,3 +45,9 @@ def test_runs_share_a_redis_that_outlives_the_one_that_started_it(geoeval, endpo
     assert (endpoint.calls, endpoint.most_in_flight) == (500, 5)
     geoeval.assert_one_outcome_each(400, "b")
     wait_until(lambda: not geoeval.processes())
+
+
+def test_a_run_on_a_fleets_redis_leaves_no_process_behind(geoeval, endpoint, redis):
+    geoeval.command("run", geoeval.write(5), "--workers", "1", GEOEVAL_REDIS_URL=redis.url)
+    assert (endpoint.calls, geoeval.processes()) == (5, [])
+    assert not (geoeval.home / "redis").exists()

@@ -115,7 +115,7 @@ class Store:
         name = loaded.snapshot.name
         with self.database.write() as connection:
             run = control.save(connection, loaded)
-            ledger.record(connection, list(self._reports(run, loaded, answer)))
+            ledger.record(connection, list(self._results(run, loaded, answer)))
         file = self.folder / f"report-{run.id}.html"
         self._read(name, lambda connection, run: write(connection, run, file))
         return Page(file, lambda: self._read(name, results))
@@ -128,7 +128,7 @@ class Store:
         (self.folder / "data.jsonl").write_text("\n".join(map(json.dumps, rows)))
         return "data.jsonl"
 
-    def _reports(self, run, loaded, answer):
+    def _results(self, run, loaded, answer):
         study = loaded.study
         judge = study.judge(study.rules())
         jobs = (

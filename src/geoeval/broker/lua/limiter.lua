@@ -1,7 +1,7 @@
 -- One group's limits for the whole fleet: requests, tokens and calls in flight.
 
 local BURST_S = 0.05 -- Unused allowance lasts this long, so a stall is not followed by a flood.
-local REJOIN_S = 1.5 -- After a wipe, live workers report their calls in flight within this time.
+local REJOIN_S = 1.5 -- After a wipe, live workers state their calls in flight within this time.
 local SLOT_POLL_S = 0.015
 local IDLE_S = 600   -- A group unused for this long is forgotten, with the rate found for it.
 

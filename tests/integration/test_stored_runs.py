@@ -90,7 +90,8 @@ def figures(engine, name):
     return {key: value for key, value in found.items() if f'run="{name}"' in key}
 
 
-def test_it_resumes_and_its_metrics_are_of_all_its_answers_or_none(run_file, engine, endpoint):
+def test_it_resumes_and_its_metrics_are_of_all_its_answers_or_none(run_file, engine):
+    endpoint = engine.endpoint
     name, has_sums = run_file.stem, run_file.parent.name != "0001"
     before = engine.rows(name)
     assert bool(figures(engine, name)) == has_sums
