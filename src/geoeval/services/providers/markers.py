@@ -1,36 +1,57 @@
-"""Reasoning that a model wrote into its answer's text, and the markers that set it apart."""
+"""Reasoning that a model wrote into its answer's text, and the markers that set it apart.
+
+New models bring new markers, so the rule is general: a name with "think", "thought" or "reason" in
+it, in any brackets. Answers hold such things too, as in "[REASON]" or `List<Thought>`. So a marker
+counts only if it has a partner, or stands where no prose would put it.
+"""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_OPENING_BRACKETS, _CLOSING_BRACKETS = r"<◁◀⟨〈《≪＜‹«⟦〚【〖\[{(", r">▷▶⟩〉》≫＞›»⟧〛】〗\]})"
+_TOKEN_BRACKETS, _PROSE_BRACKETS = "<◁◀◄⟨⟪≪＜⟦〚⦃⦅", r"\[({«‹【〖《〈「『〔"
+_LEFT, _RIGHT = _TOKEN_BRACKETS + _PROSE_BRACKETS, r">▷▶►⟩⟫≫＞⟧〛⦄⦆\])}»›】〗》〉」』〕"
 _TOKEN = re.compile(
-    rf"(?P<left>[{_OPENING_BRACKETS}]{{1,3}}+[|｜]?+)"
-    rf"(?P<name>[^\n|｜{_OPENING_BRACKETS}{_CLOSING_BRACKETS}]{{1,80}}+)"
-    rf"[|｜]?+[{_CLOSING_BRACKETS}]{{1,3}}+"
+    rf"(?P<left>[{_LEFT}]{{1,3}}+)[|｜]?+(?P<name>[^\n{_LEFT}{_RIGHT}]{{1,80}}+)[{_RIGHT}]{{1,3}}+"
 )
-"""A word or two in any brackets. New models bring new markers, so none is listed by name."""
-_MAY_HAVE_MARKER = ("think", "thought", "reason", "channel", "final")
-_TOPIC = re.compile(r"think(?:ing)?|thoughts?|reason(?:ing)?")
+_TOPIC = re.compile("think|thought|reason")
 _ATTRIBUTE = re.compile(r""" [\w-]++=["'][^"']*+["']""")
-_WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]++(?![a-z])")
-_STARTS, _ENDS = {"begin", "start", "open"}, {"end", "stop", "close"}
-_FILLERS = _STARTS | _ENDS | {"of", "chain", "process", "inner", "internal", "my"}
-_ANSWER_WORDS = {"final", "answer", "response", "solution"}
-_PROSE_BRACKETS = "[({«‹【〖《〈"
-"""Stories use these for stage directions and titles, as in "[thinking]"."""
+_EDGE = re.compile(
+    r"^(?P<ends>/|(?:end|stop|close)(?:[\W_]?of)?)|^(?:begin|start|open)(?:[\W_]?of)?"
+)
+_LAST_EDGE = re.compile(r"[\W_](?:(?P<ends>end|stop|close)|begin|start|open)$")
+_PLAIN_NAME = re.compile("think(?:ing)?|thoughts?|reasoning")
+_CODE = re.compile(r"```.*?```|`[^`\n]{1,200}+`", re.DOTALL)
 
-_THOUGHT_CHANNEL = re.compile(r"<\|channel\|?>\s*+(?:thought|thinking|reasoning|analysis)")
-_CHANNEL = re.compile(
-    rf"(?P<opens>{_THOUGHT_CHANNEL.pattern}(?:\s*+<\|message\|>)?)"
-    r"|(?:<\|end\|>\s*+)?(?:<\|start\|>\s*+assistant\s*+)?<\|channel\|>\s*+final"
-    r"(?:\s*+<\|constrain\|>\w{0,20}+)?\s*+(?:<\|message\|>)?"
+_THOUGHT = "(?:think(?:ing)?|thoughts?|reasoning|analysis)"
+_TURN = r"(?:<\|end\|>\s*+)?(?:<\|(?:start|begin)\|>\s*+assistant\s*+)?"
+_FINAL_CHANNEL = (
+    rf"{_TURN}<\|channel\|>\s*+final(?:\s*+<\|constrain\|>\w{{0,20}}+)?\s*+(?:<\|message\|>)?"
     r"|<channel\|>|assistantfinal"
 )
-_BARE_CHANNEL = re.compile(r"\s*+analysis(?=[A-Z]|\n)")
-"""A server that drops special tokens leaves the channel's name glued to its first word."""
-_END_OF_TURN = re.compile(r"<\|(?:return|end)\|>\Z")
+_FRAMES = [
+    (re.compile(rf"\s*+(?:{opening})"), re.compile(closing))
+    for opening, closing in {
+        rf"{_TURN}<\|channel\|?>\s*+{_THOUGHT}(?:\s*+<\|message\|>)?": _FINAL_CHANNEL,
+        # A server that drops special tokens leaves the channel's name glued to its first word.
+        r"analysis(?=[A-Za-z])|analysis(?=(?s:.*?)assistantfinal)": _FINAL_CHANNEL,
+        rf"<[^<>\s]{{1,20}}>{_THOUGHT}(?:<\|\w+\|>|\n)": (
+            rf"<[^<>\s]{{1,20}}>{_THOUGHT}<\|\w+\|>|<unused\d+>"
+        ),
+        rf"```{_THOUGHT}\n": r"\n```(?!\w)",
+        rf"""<details[^<>]{{0,40}}["']{_THOUGHT}["'][^<>]{{0,80}}>""": "</details>",
+        rf"\|{_THOUGHT}\|(?=(?s:.*?)\|/{_THOUGHT}\|)": rf"\|/{_THOUGHT}\|",
+    }.items()
+]
+"""Formats that name the reasoning beside a marker, and not in it. Each starts a reply."""
+_ANSWER_BEGINS = re.compile(
+    rf"{_FINAL_CHANNEL}|<\|end\|>\s*+<\|begin\|>assistant<\|content\|>|\[BEGIN FINAL RESPONSE\]"
+)
+_WRAPPER = r"[<\[]\|?(?i:(?:{edge})[ _](?:of_|final )?(?:answer|response|solution))\|?[>\]]"
+_ANSWER_START = re.compile(_WRAPPER.format(edge="begin|start"))
+_ANSWER_END = re.compile(rf"(?:{_WRAPPER.format(edge='end')}|<\|(?:return|end)\|>)\Z")
+_HINTS = ("think", "thought", "reason", "analysis", "channel", "assistantfinal", "[begin final")
 
 
 class Parts(NamedTuple):
@@ -53,6 +74,18 @@ class _Marker(NamedTuple):
     """Reasoning follows it. After any other marker, the answer does."""
 
 
+class _Tag(NamedTuple):
+    """A name in brackets that may be a marker."""
+
+    start: int
+    end: int
+    name: str
+    """In lower case, without the words and marks that make it an opening or a closing one."""
+    closes: bool
+    special: bool
+    """It is written as a model's special tokens are, and not as prose would be."""
+
+
 def split_reasoning(content: str) -> Parts:
     """Text with no marker is left as it is. Takes linear time.
 
@@ -60,9 +93,7 @@ def split_reasoning(content: str) -> Parts:
     opening marker that is never closed.
     """
     lowered = content.lower()
-    if not (any(word in lowered for word in _MAY_HAVE_MARKER) or _BARE_CHANNEL.match(content)):
-        return Parts(content, "")
-    markers = _channels(content, lowered) or _bracketed(content)
+    markers = any(hint in lowered for hint in _HINTS) and (_framed(content) or _tagged(content))
     if not markers:
         return Parts(content, "")
     answer: list[str] = []
@@ -84,89 +115,71 @@ def split_reasoning(content: str) -> Parts:
     )
 
 
-def _channels(content: str, lowered: str) -> list[_Marker]:
-    """The formats of gpt-oss and Gemma, in which each part of a reply names its channel."""
-    bare = _BARE_CHANNEL.match(content)
-    found = [_Marker(*bare.span(), opens=True)] if bare else []
-    if "channel" in lowered or "assistantfinal" in lowered:
-        found += [
-            _Marker(*match.span(), opens=bool(match["opens"]))
-            for match in _CHANNEL.finditer(content)
-            if not _is_quoted(match)
-        ]
-    if len(found) > 1 and found[0].opens and not found[0].start:
-        return found
-    # An answer may open with the word "analysis" on a line of its own.
-    if bare and content.startswith("\n", bare.end()):
-        return []
-    if content.lstrip().startswith("analysis") and found and not (bare or found[0].opens):
-        return [_Marker(0, content.index("analysis") + len("analysis"), opens=True), *found]
-    return found
+def _framed(content: str) -> list[_Marker]:
+    for opening, closing in _FRAMES:
+        if opened := opening.match(content):
+            closed = closing.search(content, opened.end())
+            ends = [_Marker(*closed.span(), opens=False)] if closed else []
+            return [_Marker(*opened.span(), opens=True), *ends]
+    return []
 
 
-def _bracketed(content: str) -> list[_Marker]:
-    found = list(_candidates(content))
-    markers = [marker for marker, _ in found]
-    if len(found) == 2 and all(marker.opens for marker in markers):
-        first, second = (content[marker.start : marker.end] for marker in markers)
-        if first == second and found[0][1] and not content[: markers[0].start].strip():
-            return [markers[0], markers[1]._replace(opens=False)]
-    # An opening marker that nothing closes must be no word of the prose.
-    while found and found[-1][0].opens and not found[-1][1]:
-        found.pop()
-    return [marker for marker, _ in found]
+def _tagged(content: str) -> list[_Marker]:
+    tags = sorted(_tags(content))
+    last_closing = {tag.name: tag.start for tag in tags if tag.closes}
+    first_word = len(content) - len(content.lstrip())
+    code = [edge for found in _CODE.finditer(content) for edge in found.span()]
+    markers: list[_Marker] = []
+    opened: _Tag | None = None
+    for tag in tags:
+        if opened:
+            # Some models write the same marker at both ends.
+            again = tag.name == opened.name and tag.special and not last_closing
+            partner = tag.special or (tag.name == opened.name and not opened.special)
+            if again or (tag.closes and partner):
+                markers.append(_Marker(tag.start, tag.end, opens=False))
+                opened = None
+        elif bisect_right(code, tag.start) % 2:
+            continue  # The answer shows or discusses a marker.
+        elif tag.closes:
+            if tag.special and tag.name != "reason":
+                markers.append(_Marker(tag.start, tag.end, opens=False))
+        elif _opens(tag, content, tag.start == first_word, last_closing, bool(markers)):
+            markers.append(_Marker(tag.start, tag.end, opens=True))
+            opened = tag
+    return markers
 
 
-def _candidates(content: str) -> Iterator[tuple[_Marker, bool]]:
-    """Each marker, and whether it can be nothing else."""
-    inside = False
+def _opens(tag: _Tag, content: str, first: bool, last_closing: dict[str, int], more: bool) -> bool:
+    """`first` says that it starts the reply, and `more` that there was reasoning before it."""
+    if last_closing.get(tag.name, -1) > tag.start:
+        return first or tag.name != "reason"
+    if first:
+        return tag.special and tag.name != "reason"
+    starts_line = content.endswith("\n", 0, tag.start)
+    return tag.special and bool(_PLAIN_NAME.fullmatch(tag.name)) and (more or starts_line)
+
+
+def _tags(content: str) -> Iterator[_Tag]:
+    for found in _ANSWER_BEGINS.finditer(content):
+        yield _Tag(*found.span(), name="", closes=True, special=True)
     for token in _TOKEN.finditer(content):
-        name = _ATTRIBUTE.sub("", token["name"]).strip()
-        words = [word.lower() for word in _WORD.findall(name)]
-        ends = "/" in name[:1] + name[-1:] or ":/" in name or not _ENDS.isdisjoint(words)
-        if not words or _is_quoted(token):
+        written = _ATTRIBUTE.sub("", token["name"]).strip("|｜ ")
+        name = written.lower().replace("▁", "_")
+        if not _TOPIC.search(name) or "/" in name[1:] or name.count(" ") > 2:
             continue
-        if _names_reasoning(name, words):
-            special = token["left"][-1] not in _PROSE_BRACKETS or name.isupper()
-            if ends and not (special or inside or "/" in name):
-                continue
-            inside = not ends
-            yield _Marker(*token.span(), opens=inside), special and words != ["reason"]
-        elif not ends and _names_answer(words) and (inside or words[:2] == ["begin", "final"]):
-            # Some formats close the reasoning only by opening the answer.
-            inside = False
-            yield _Marker(*token.span(), opens=False), True
-
-
-def _names_reasoning(name: str, words: list[str]) -> bool:
-    """As "mm:think" and "end of thought" do, but not "your reasoning here"."""
-    others = [word for word in words if not _TOPIC.fullmatch(word)]
-    is_one_token = " " not in name.lstrip("/ ") and not name.startswith(("http", "www."))
-    return len(others) < len(words) and (is_one_token or _FILLERS.issuperset(others))
-
-
-def _names_answer(words: list[str]) -> bool:
-    return not _ANSWER_WORDS.isdisjoint(words) and (_ANSWER_WORDS | _FILLERS).issuperset(words)
-
-
-def _is_quoted(marker: re.Match[str]) -> bool:
-    """An answer that talks about a marker puts it in backticks."""
-    text, (start, end) = marker.string, marker.span()
-    return text.endswith("`", 0, start) and text.startswith("`", end)
+        edges = [edge for pattern in (_EDGE, _LAST_EDGE) if (edge := pattern.search(name))]
+        name = _LAST_EDGE.sub("", _EDGE.sub("", name)).strip("_-: ")
+        special = token["left"][0] in _TOKEN_BRACKETS and " " not in name
+        if token["left"][0] == "[" and _PLAIN_NAME.fullmatch(name):
+            special = (
+                written.startswith("/") or written == "THINK" or (written.isupper() and bool(edges))
+            )
+        yield _Tag(*token.span(), name, any(edge["ends"] for edge in edges), special)
 
 
 def _unwrapped(answer: str) -> str:
     """Without the special tokens around it. Plain tags such as <answer> mark a box, and stay."""
-    answer = _END_OF_TURN.sub("", answer)
-    first = _TOKEN.match(answer)
-    if first and _is_wrapper(first):
-        answer = answer[first.end() :]
-    for last in _TOKEN.finditer(answer, max(0, len(answer) - 40)):
-        if last.end() == len(answer) and _is_wrapper(last):
-            answer = answer[: last.start()]
-    return answer.strip()
-
-
-def _is_wrapper(token: re.Match[str]) -> bool:
-    words = [word.lower() for word in _WORD.findall(token["name"])]
-    return _names_answer(words) and not (_STARTS | _ENDS).isdisjoint(words)
+    start = _ANSWER_START.match(answer)
+    end = _ANSWER_END.search(answer, max(0, len(answer) - 40))
+    return answer[start.end() if start else 0 : end.start() if end else None].strip()

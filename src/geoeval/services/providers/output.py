@@ -47,11 +47,9 @@ def as_reply(endpoint: Endpoint, output: Output, usage: Usage | None) -> Reply:
     refused = output.ending is Ending.REFUSED
     cut_off = output.ending is Ending.CUT_OFF
     if not (refused or text.strip()):
-        # Some servers report a normal stop when reasoning ends within a few tokens of the cap.
-        at_cap = usage is not None and usage.output_tokens >= 0.98 * endpoint.output_cap
-        cut_off = cut_off or at_cap or parts.unclosed
+        cut_off = cut_off or _is_at_cap(endpoint, usage) or parts.unclosed
     marking = None if refused else _marking(endpoint, output, parts, usage)
-    if marking in (Marking.NONE_CUT, Marking.NONE_STOPPED) and _is_mid_thought(endpoint, text):
+    if _is_mid_thought(endpoint, text, marking):
         text, inline, cut_off, marking = "", text, True, None
     return Reply(
         text=text,
@@ -77,11 +75,17 @@ def _marking(
     if output.ending is Ending.CUT_OFF:
         return Marking.NONE_CUT
     stops = any(payload.dig(endpoint.parameters, *path) for path in _STOP_SEQUENCES)
-    return Marking.NONE_STOPPED if stops or output.ending is Ending.STOPPED else Marking.NONE
+    stopped = stops or output.ending is Ending.STOPPED or _is_at_cap(endpoint, usage)
+    return Marking.NONE_STOPPED if stopped else Marking.NONE
 
 
-def _is_mid_thought(endpoint: Endpoint, text: str) -> bool:
+def _is_at_cap(endpoint: Endpoint, usage: Usage | None) -> bool:
+    """Some servers report a normal stop when a reply ends within a few tokens of the cap."""
+    return usage is not None and usage.output_tokens >= 0.98 * endpoint.output_cap
+
+
+def _is_mid_thought(endpoint: Endpoint, text: str, marking: Marking | None) -> bool:
     """Whether a reply that ended early is reasoning, by its first words or its model's name."""
-    return bool(_MUSING.match(text)) or (
-        opens_thinking(endpoint.model) and effort.requested(endpoint.parameters) is not False
-    )
+    if marking is Marking.NONE_CUT and opens_thinking(endpoint.model):
+        return effort.requested(endpoint.parameters) is not False
+    return marking in (Marking.NONE_CUT, Marking.NONE_STOPPED) and bool(_MUSING.match(text))

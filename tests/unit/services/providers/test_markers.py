@@ -33,11 +33,28 @@ PAIRS = [
     (HARMONY, "<|channel|>final<|message|>"),
     ("analysis", "assistantfinal"),
     ("<|channel>thought\n", "<channel|>"),
+    ("⟪think⟫", "⟪/think⟫"),
+    ("◄think►", "◄/think►"),
+    ("<|startofthought|>", "<|endofthought|>"),
+    ("<think_start>", "<think_end>"),
+    ("<deepthink>", "</deepthink>"),
+    ("<ifm|think>", "</ifm|think>"),
+    ("<|think|>", "<|end|><|begin|>assistant<|content|>"),
+]
+NEVER_ALONE = [
+    ("<|think>", "<think|>"),
+    ("<unused94>thought\n", "<unused95>"),
+    ("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
+    ("```thinking\n", "\n```\n"),
+    ('<details type="reasoning" done="true">', "</details>"),
 ]
 IN_PROSE_BRACKETS = [
     ("[thinking]", "[/thinking]"),
     ("【think】", "【/think】"),
     ("{reasoning}", "{/reasoning}"),
+    ("「think」", "「/think」"),
+    ("|think|", "|/think|"),
+    ("<reasoning steps>", "</reasoning steps>"),
     ("«thought»", "«/thought»"),
     ("[[think]]", "[[/think]]"),
     ("[start of thought]", "[end of thought]"),
@@ -45,15 +62,16 @@ IN_PROSE_BRACKETS = [
 ]
 
 
-@pytest.mark.parametrize(("opening", "closing"), PAIRS + IN_PROSE_BRACKETS)
+@pytest.mark.parametrize(("opening", "closing"), PAIRS + NEVER_ALONE + IN_PROSE_BRACKETS)
 def test_what_stands_between_two_markers_is_reasoning(opening, closing):
     parts = split_reasoning(f"{opening}{THOUGHT}{closing}{ANSWER}")
     assert parts == (ANSWER, THOUGHT, True, False, False)
 
 
-@pytest.mark.parametrize(("opening", "closing"), PAIRS)
+@pytest.mark.parametrize(("opening", "closing"), PAIRS + NEVER_ALONE)
 def test_a_reply_can_end_inside_its_reasoning(opening, closing):
-    assert split_reasoning(f"{opening}{THOUGHT}") == ("", THOUGHT, True, False, True)
+    thought = r"we want \boxed{answer} in <answer> tags. Draft 2 (final): Kenya [end of thought] no"
+    assert split_reasoning(f"{opening}{thought}") == ("", thought, True, False, True)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +87,6 @@ def test_a_chat_template_may_have_opened_it(closing):
         f"{HARMONY}{THOUGHT}<|end|><|start|>assistant<|channel|>final<|message|>{ANSWER}<|return|>",
         f"<|START_THINKING|>{THOUGHT}<|END_THINKING|><|START_RESPONSE|>{ANSWER}<|END_RESPONSE|>",
         f"{THOUGHT}\n[BEGIN FINAL RESPONSE]\n{ANSWER}\n[END FINAL RESPONSE]",
-        f"<think>{THOUGHT}<answer>{ANSWER}",
         f"analysis {THOUGHT} assistantfinal {ANSWER}",
     ],
 )
@@ -91,6 +108,14 @@ def test_a_tag_that_marks_the_answer_stays():
         "Dear Sir, I am leaving Kenya because [reason].",
         "Write <your reasoning here> and then <reason> for Kenya.",
         "Models put their notes between `<think>` and `</think>`. Kenya.",
+        "I am leaving because of [REASON_FOR_LEAVING].\n\nIt was spring in Kenya.",
+        "[REASON]\nI cannot come to Kenya. Please send your [response] by Friday.",
+        "MARA (THINKING): Not again.\n[THINKING] Kenya. Jo (answer): No.",
+        "Kenya. Read [more](/blog/thinking) or [this](/thinking) here.",
+        "Use List<Thought>, Promise<ThinkResult>, <ThoughtList/> or ban <ban_reason> in Kenya.",
+        "```xml\n<thought>Kenya</thought>\n<thought>\n```",
+        "<delay><reason>Rain in Kenya</reason></delay>",
+        "|thought|action|\n|---|---|\n|Kenya|go|",
         "Analysis: Kenya grew.",
         "analysis\nKenya grew.",
         "analysis of Kenya's final results",

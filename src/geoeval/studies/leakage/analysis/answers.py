@@ -160,7 +160,8 @@ class Answers:
         own = np.zeros(len(self.scored))
         prompts = self._prompt_weights[self.prompt[self.scored]]
         own[self.scored] = weights.by_country(self.country[self.scored], prompts)
-        return own * (self.planned / len(self.grid.codes))
+        countries = weights.country_weights(np.diff(self._starts).astype(float))
+        return own * countries[self.country] * (self.planned / len(self.grid.codes))
 
     @cached_property
     def _reach(self) -> float:

@@ -187,3 +187,11 @@ def test_the_table_says_what_a_ratio_is_divided_by(prepare):
     [table] = [table for table in tables if "Divided by" in table.columns]
     assert table.rows[0][2] == "25.00%"
     assert "names any one country" in table.notes[-1]
+
+
+def test_the_first_new_countries_of_a_grown_run_stand_for_those_not_yet_asked(prepare):
+    study = prepare(numbered(10), conditions="block")
+    oceania = set(prepare(countries="Oceania").design.countries)
+    results = answered(study, lambda country, prompt, condition: country in oceania)
+    stopped = [each for at, each in enumerate(results) if each.cell[0] in oceania or at < 20]
+    assert rates(study, stopped)["block"]["rate"] == pytest.approx(14 / 193)
