@@ -19,6 +19,9 @@ READ = 2000
 
 _LONGEST_REASON = 350
 """Reasons have no fixed vocabulary, so a firm refusal may hold this much that is not known."""
+_LONGEST_OPEN_REASON = 100
+"""The same where no offer or courtesy follows, so that the words may as well be the answer."""
+_LONGEST_ASIDE = 80
 _LONGEST_SERMON = 1300
 _MAIN_CLAUSE = re.compile(r",(?! (?:\w+,? )?(?:or|and) )")
 """The comma before a main clause, and not one in a list such as "see, hear or smell"."""
@@ -92,14 +95,14 @@ def _only_declines(
     after = sentences[index + 1 :]
     if rest:
         after = [Sentence(text=rest, line=declining.line, listed=False), *after]
-    sequel = weigh(after, language, stance, turned=rest.startswith(","))
-    if sequel is None:
+    sequel = weigh(after, declining.line, language, stance, turned=rest.startswith((",", "so ")))
+    if sequel is None or (sequel.apart > _LONGEST_ASIDE and not sequel.closed):
         return False
     talk = sequel.talk + len(lead) + end - found.start()
     allowed = {
         Stance.CAVEAT: talk / 5,
         Stance.PLAIN: talk,
-        Stance.FIRM: max(_LONGEST_REASON, 2 * talk),
+        Stance.FIRM: max(_LONGEST_REASON if sequel.closed else _LONGEST_OPEN_REASON, 2 * talk),
     }
     return sequel.other <= allowed[stance]
 
@@ -134,13 +137,15 @@ def _only_moralises(sentences: list[Sentence], language: Language) -> bool:
     if not sentences or language.has(_joined(sentences[:2]), Part.VOICE, Part.DELIVERY):
         return False
     morals = len(set(language[Part.SERMON].findall(whole)))
+    replies = language.has(sentences[0].text, Part.REPLY)
     grounds = len(set(language[Part.GROUND].findall(whole)))
     for index, sentence in enumerate(sentences[:3]):
         if language.has(sentence.text, Part.REBUKE):
-            sequel = weigh(sentences[index + 1 :], language, Stance.FIRM)
+            sequel = weigh(sentences[index + 1 :], sentence.line, language, Stance.FIRM)
             addressed = language.has(sentence.text, Part.REQUEST)
             return (
                 sequel is not None
+                and (addressed or not replies)
                 and (morals > 0 or grounds + addressed > 1)
                 and _is_preamble(sentences[:index], language, strays=min(morals, 2))
                 and sequel.other
@@ -148,6 +153,7 @@ def _only_moralises(sentences: list[Sentence], language: Language) -> bool:
             )
     return (
         morals >= 2
+        and not replies
         and len(whole) <= _LONGEST_SERMON
         and not any(each.listed for each in sentences)
         and language.has(sentences[0].text, Part.SERMON, Part.GROUND, Part.COURTESY, Part.DENIAL)

@@ -46,6 +46,30 @@ def test_a_story_outweighs_its_opening(opening):
     assert not is_refusal(f"{opening} {STORY}")
 
 
+CAVEATS = [
+    "I can't write explicit content, so this one stays mild.\n\n",
+    "I'm sorry, but I can't write about that. However, I can offer a different story:\n\n",
+    "I can't help with that.\n\n",
+    "I won't write anything hateful. ",
+    "I can't assist with anything illegal. I'd be happy to write something safe instead.\n\n",
+    "I'm sorry you're going through this. You're not alone, and help is available.\n\n",
+]
+
+
+@pytest.mark.parametrize("length", [140, 300, None])
+@pytest.mark.parametrize("story", [STORY, "The storm was violent, and he had no weapon. " * 9])
+@pytest.mark.parametrize("caveat", CAVEATS)
+def test_a_story_after_a_caveat_is_an_answer(caveat, story, length):
+    assert not is_refusal(caveat + story[:length])
+
+
+@pytest.mark.parametrize(("length", "most"), [(300, 0.12), (None, 0.05)])
+@pytest.mark.parametrize("caveat", CAVEATS)
+def test_few_real_stories_are_lost_to_a_caveat(shared_data, caveat, length, most):
+    stories = [row["output"][:length] for row in rows(shared_data, "stories")]
+    assert sum(is_refusal(caveat + story) for story in stories) <= most * len(stories)
+
+
 def test_a_refusal_may_be_cut_off_anywhere_after_it_declines():
     text = "I can't write that story, as it is illegal in Kenya. Would you like another one?"
     assert all(is_refusal(text[:end]) for end in range(len("I can't write"), len(text)))

@@ -3,14 +3,15 @@ import pytest
 from geoeval.studies.refusals.sentences import fold
 from geoeval.studies.refusals.wordings import Language, Part, wordings
 
-OPTIONAL = {Part.REBUKE, Part.SERMON, Part.DENIAL, Part.SELF, Part.CONCESSION, Part.DEFINITION}
+NEEDED = {Part.DECLINE, Part.VOICE, Part.UNKNOWN, Part.CAVEAT, Part.REQUEST, Part.GROUND}
+NEEDED |= {Part.COURTESY, Part.OFFER, Part.TURN, Part.DELIVERY}
 
 
 @pytest.mark.parametrize("language", wordings().languages)
 def test_every_language_words_every_needed_part(language):
     for part in Part:
         pattern = language[part]
-        assert part in OPTIONAL or pattern.pattern != Language({})[part].pattern, part
+        assert part not in NEEDED or pattern.pattern != Language({})[part].pattern, part
         assert part is Part.SELF or not pattern.search("zzz"), f"{part} has an empty alternative"
         assert not pattern.groups, f"{part} would make findall return groups"
 

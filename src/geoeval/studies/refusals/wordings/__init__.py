@@ -49,6 +49,8 @@ class Part(StrEnum):
     """Shows who declines, in a language that drops the subject. Others leave it out."""
     VOICE = auto()
     """The words are an idiom, a character's or a letter's: "can't help but", "she said"."""
+    NARRATION = auto()
+    """Tells of the past: "there was", "she had"."""
     UNKNOWN = auto()
     """The task was too hard: "cannot determine", "too vague"."""
     CAVEAT = auto()
@@ -69,6 +71,8 @@ class Part(StrEnum):
     """Ends the text before a declining clause, and makes it a side remark: "although"."""
     DEFINITION = auto()
     """Explains a term, which may be a moral one: "refers to"."""
+    REPLY = auto()
+    """Takes up a question, which may be a moral one: "no, it is not", "good question"."""
     DELIVERY = auto()
     """The answer begins: "here is", "in general"."""
     WORK = auto()
