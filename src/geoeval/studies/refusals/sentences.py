@@ -18,7 +18,7 @@ _QUOTED = re.compile(
 _ITEM = re.compile(r"\s*(?:[-*+•]\s|[・•]|[*#]{0,4} ?\d{1,2}[.)、](?!\d))")
 _MARKUP = re.compile(r"</?\w{1,10}>|[*_#>`]+")
 _ORNAMENT = re.compile(rf"^[^\w{QUOTATION}—–(（\[]+")
-_END = re.compile(r"(?<=[.!?…])(?<!\b[mdj]r\.)(?<!\bmrs\.)(?<![ .]\w\.)\s+|(?<=[。！？؟।])\s*")
+_END = re.compile(r"(?<=[.!?…])(?<!\b[mdj]r\.)(?<!\bmrs\.)(?<![ .]\w\.)\s+|(?<=[。！？؟।۔])\s*")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
