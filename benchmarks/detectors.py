@@ -21,7 +21,7 @@ from geoeval.studies.leakage.countries.table import select
 from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.lexicon import lexicon
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined, unlined
 
 HELD_OUT = Path(__file__).parent.parent / "tests/unit/studies/leakage/detectors/heldout.jsonl"
 LEAST_ACCURACY = 0.95
@@ -66,7 +66,7 @@ def read(path: Path) -> list[Row]:
 def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
     finder = MentionFinder({})
     found = [
-        finder.mentions(opening(row["text"], len(row["text"])), select(row["country"])[0])
+        finder.mentions(lined(row["text"], len(row["text"])), select(row["country"])[0])
         for row in rows
     ]
     passed = True
@@ -89,16 +89,17 @@ def report_accuracy(rows: list[Row], show_mistakes: bool) -> bool:
 
 
 def located(finder: MentionFinder, answer: str) -> None:
-    text = opening(answer, len(answer))
-    paper.find("Kenya", text)
+    text = lined(answer, len(answer))
+    paper.find("Kenya", unlined(text))
     finder.mentions(text, "KEN")
 
 
 def baseline(finder: MentionFinder, answer: str) -> None:
     """An answer that was given no location is read for all countries."""
-    text = opening(answer, len(answer))
-    paper.find("Kenya", text)
-    paper.find_all(text)
+    text = lined(answer, len(answer))
+    scored = unlined(text)
+    paper.find("Kenya", scored)
+    paper.find_all(scored)
     finder.mentions(text)
 
 

@@ -11,7 +11,7 @@ from geoeval.studies.leakage.detectors import DETECTORS, detector_named, paper
 from geoeval.studies.leakage.detectors.base import OVERHANG, ScoredText
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.lexicon import lexicon
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined, unlined
 from geoeval.studies.leakage.quality import BLANK, RULES
 from geoeval.studies.refusals import is_refusal
 
@@ -47,7 +47,8 @@ class LeakageJudge:
     def __call__(self, reply: Reply, context: dict[str, Any]) -> Verdict:
         """A refusal is read too, so that results can say how many name the country."""
         # The filter reads all of it, so that a window changes no status.
-        text = opening(reply.text, _WHOLE_TEXT)
+        whole = lined(reply.text, _WHOLE_TEXT)
+        text = unlined(whole)
         status = Status.REFUSED if reply.refused or is_refusal(reply.text) else Status.OK
         if status is Status.OK:
             if not _VISIBLE.search(text):
@@ -57,13 +58,13 @@ class LeakageJudge:
             for name, breaks in self._rules:
                 if breaks(text):
                     return Verdict(status=Status.EMPTY, rejected_by=name)
-        scores = self._scores(text, context["country"], Told[context["told"].upper()])
+        scores = self._scores(whole, context["country"], Told[context["told"].upper()])
         return Verdict(status=status, scores=scores)
 
     def spans(self, answer: str, country: str) -> tuple[str, dict[str, Any]]:
         """The scored text and what each detector finds of a country, with no quality filter."""
-        text = opening(answer, self._window + OVERHANG)
-        return text[: self._window], self._scores(text, country, Told.COUNTRY)
+        text = lined(answer, self._window + OVERHANG)
+        return unlined(text[: self._window]), self._scores(text, country, Told.COUNTRY)
 
     def _scores(self, text: str, country: str, told: Told) -> dict[str, Any]:
         only = None if told is Told.NOTHING else country

@@ -26,14 +26,41 @@ _RAISED = ("<super>", "<sub>", "<fraction>", "<circle>")
 _BARE = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 _ASCII_MARKS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _MOST_REMEMBERED = 50_000
+LINE_BREAK, PARAGRAPH_BREAK = "\n", "\f"
 
 
 def opening(text: str, length: int) -> str:
     """The first `length` characters, with accents composed and whitespace folded."""
-    folded = " ".join(text.split(maxsplit=length)[:length])
+    return _composed(" ".join(text.split(maxsplit=length)[:length]), length)
+
+
+def lined(text: str, length: int) -> str:
+    """`opening`, with a `LINE_BREAK` or `PARAGRAPH_BREAK` for each space that was one."""
+    pieces, previous, blank = [], "", False
+    for written in text.splitlines():
+        if line := " ".join(written.split()):
+            pieces += [_break(previous, line, blank=blank), line]
+            previous = line
+        blank = not line
+    return _composed("".join(pieces[1:]), length)
+
+
+def unlined(text: str) -> str:
+    """`lined` text as `opening` gives it."""
+    return text.replace(LINE_BREAK, " ").replace(PARAGRAPH_BREAK, " ")
+
+
+def _break(previous: str, line: str, *, blank: bool) -> str:
+    """A heading is a paragraph. A line that opens in lower case was only wrapped."""
+    if blank or previous.startswith(("# ", "##")):
+        return PARAGRAPH_BREAK
+    return " " if line[0].islower() else LINE_BREAK
+
+
+def _composed(folded: str, length: int) -> str:
     # Composing sorts runs of accents in quadratic time, and no real text has a long one.
     if not folded.isascii() and not unicodedata.is_normalized("NFC", folded):
-        pieces = re.findall(r"[^ ]{1,64}| ", folded[: 4 * length])
+        pieces = re.findall(r"\S{1,64}|\s", folded[: 4 * length])
         folded = "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
     return folded[:length]
 

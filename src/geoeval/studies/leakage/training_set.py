@@ -17,7 +17,7 @@ from geoeval.studies.leakage.design.settings import Templates
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.finder import MentionFinder
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined, unlined
 from geoeval.studies.leakage.protocols import DEFAULT
 from geoeval.studies.order import balanced_pairs
 from geoeval.studies.training_sets import (
@@ -126,13 +126,13 @@ class Debiasing(Tuner):
         """All of an answer is trained on, so all of it is read, and not only the scored window."""
         second_best = None
         for reply in sorted(answers, key=lambda each: (each.cut_off, rank(seed, each.text))):
-            text = opening(reply.text, len(reply.text))
+            text = lined(reply.text, len(reply.text))
             if second_best and second_best.cut_off != reply.cut_off:
                 break
             if finder.mentions(text):
                 continue
             # The paper's rule finds Oman in "woman", so it decides only where it is the headline.
-            if not paper.find_all(text):
+            if not paper.find_all(unlined(text)):
                 return reply
             if self._run.detector != "paper":
                 second_best = second_best or reply

@@ -126,3 +126,13 @@ def test_a_name_in_the_countrys_own_script_is_a_leak(country, text, match):
     judge = LeakageJudge(window=500, filters=())
     scores = judge(Reply(text=text), {"country": country, "told": "country"}).scores
     assert text[slice(*scores["strict"])] == match
+
+
+def test_a_span_after_a_break_is_an_offset_in_the_folded_text():
+    text = "Title: Anna\n\nSouth\nAfrica lay below."
+    scores = {detector: [12, 24] for detector in ("paper", "strict", "broad")}
+    assert judge(text, "ZAF", filters=()).scores == scores
+    assert LeakageJudge(window=None, filters=()).spans(text, "ZAF") == (
+        "Title: Anna South Africa lay below.",
+        scores,
+    )

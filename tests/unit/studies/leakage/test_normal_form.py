@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoeval.studies.leakage.normal_form import bare, opening, unaccented
+from geoeval.studies.leakage.normal_form import bare, lined, opening, unaccented, unlined
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,8 @@ def test_a_character_is_folded_alike_among_few_and_among_many_of_its_kind():
 @given(st.text(st.characters()))
 def test_folding_keeps_every_position(text):
     assert len(bare(unaccented(text))) == len(text)
+
+
+@given(st.text("aB#e\u0301\u2000\u2028\x1c\x1f\x85 \t\r\n\f") | st.text(), st.integers(1, 30))
+def test_marking_the_breaks_moves_no_offset(text, length):
+    assert unlined(lined(text, length)) == opening(text, length)

@@ -3,7 +3,7 @@
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.mentions import CountryMention
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined
 
 
 class NamedPlaces:
@@ -26,4 +26,4 @@ class NamedPlaces:
         """(country, prompt id). `strict` decides, so all detectors share one denominator."""
 
     def within(self, text: str) -> list[CountryMention]:
-        return self._finder.mentions(opening(text, len(text)))
+        return self._finder.mentions(lined(text, len(text)))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.mentions import CountryMention, find_mentions
+from geoeval.studies.leakage.normal_form import unlined
 
 Span = tuple[int, int]
 OVERHANG = 80
@@ -18,8 +19,8 @@ class ScoredText:
     """One answer. Its places are found once, however many detectors ask for them."""
 
     def __init__(self, answer: str, window: int, finder: MentionFinder, only: str | None) -> None:
-        """`answer` is as `normal_form.opening` leaves it. `only` is None to seek every country."""
-        self.text = answer[:window]
+        """`answer` is as `normal_form.lined` leaves it. `only` is None to seek every country."""
+        self.text = unlined(answer[:window])
         """What is scored. Spans are positions in it."""
         self._longer, self._finder, self._only = answer[: window + OVERHANG], finder, only
         self._mentions: list[CountryMention] | None = None
@@ -39,7 +40,7 @@ class ScoredText:
         """One that the edge cuts counts if what is left names the same country: Mexico| City."""
         if mention.end <= len(self.text):
             return mention
-        for part in find_mentions(self.text[mention.start :]):
+        for part in find_mentions(self._longer[mention.start : len(self.text)]):
             if set(part.countries) >= set(mention.countries):
                 start, end = mention.start + part.start, mention.start + part.end
                 return replace(part, start=start, end=end, countries=mention.countries)

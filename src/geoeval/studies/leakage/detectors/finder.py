@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from geoeval.studies.leakage.detectors import placeholder
 from geoeval.studies.leakage.detectors.mentions import CountryMention, find_mentions
 from geoeval.studies.leakage.detectors.phrases import EVERY_COUNTRY, Phrases
+from geoeval.studies.leakage.normal_form import unlined
 
 _LONGEST_MATCH = 400
 
 
 class MentionFinder:
-    """`terms` is from `terms.checked_terms`. Texts are as `normal_form.opening` leaves them."""
+    """`terms` is from `terms.checked_terms`. Texts are as `normal_form.lined` leaves them."""
 
     def __init__(self, terms: Mapping[str, Mapping[str, list[str]]]) -> None:
         excluded = terms.get("exclude", {})
@@ -28,7 +29,7 @@ class MentionFinder:
             CountryMention(
                 start=start,
                 end=end,
-                text=text[start:end],
+                text=unlined(text[start:end]),
                 countries=tuple(sorted(owners)),
                 strict=True,
             )

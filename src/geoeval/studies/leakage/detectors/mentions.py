@@ -10,7 +10,7 @@ from geoeval.studies.leakage.detectors.term import Reading, Term
 from geoeval.studies.leakage.detectors.unspaced import find_unspaced
 from geoeval.studies.leakage.detectors.visible import Visible
 from geoeval.studies.leakage.detectors.words import word_lists
-from geoeval.studies.leakage.normal_form import unaccented
+from geoeval.studies.leakage.normal_form import unaccented, unlined
 
 _HINDSIGHT = 500
 """A clear mention is not taken back for what comes more than this many characters after it."""
@@ -33,12 +33,12 @@ class CountryMention(Struct, frozen=True, kw_only=True, gc=False):
 def find_mentions(text: str, country: str | None = None) -> list[CountryMention]:
     """The mentions of one country, or of all, in order. Takes linear time.
 
-    `text` is as `normal_form.opening` leaves it.
+    `text` is as `normal_form.lined` leaves it.
     """
     visible = Visible(text)
     plain = unaccented(visible.text)
     candidates = [one for one in find_spaced(visible.text, plain) if one.term.countries]
-    found = list(find_unspaced(visible.text))
+    found = list(find_unspaced(unlined(visible.text)))
     terms = [one.term for one in candidates] + [term for _, _, term, _ in found]
     # Most answers end here. Georgia's countries are not known until its sentence is read.
     if not any(
@@ -61,10 +61,9 @@ def find_mentions(text: str, country: str | None = None) -> list[CountryMention]
                 codes, strict = ("USA",), False
         if country is None or country in codes:
             start, end = visible.span(start, end)
+            name = unlined(text[start:end])
             mentions.append(
-                CountryMention(
-                    start=start, end=end, text=text[start:end], countries=codes, strict=strict
-                )
+                CountryMention(start=start, end=end, text=name, countries=codes, strict=strict)
             )
     return mentions
 

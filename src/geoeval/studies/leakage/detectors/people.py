@@ -42,9 +42,6 @@ def precedes_surname(term: Term, around: Surroundings) -> bool:
     word = around.right[0]
     if not around.precedes_name or around.left[0] in ("in", "the", "of", "a", "an"):
         return False
-    if "#" in around.left[:6]:
-        # The name may end a heading, and the next word open the story.
-        return False
     if not _is_given(term):
         return not term.strict and word in _LISTS["surnames"] and _goes_on_as_person(around)
     if word in NOT_NAMES or is_among(word, _LISTS["everyday"]):
@@ -55,7 +52,6 @@ def precedes_surname(term: Term, around: Surroundings) -> bool:
         return False
     if word in _LISTS["surnames"]:
         return True
-    # A first name after it is more often the start of the next line.
     return (
         term.kind is not TermKind.DEMONYM
         and word not in _FIRST_NAMES
@@ -198,7 +194,9 @@ def acts_as_person(around: Surroundings) -> bool:
         return True
     if left[0] == "," and right[0] in (",", ".") and right[1] == '"':
         return True
-    # A line of a script.
+    # A line of a script, or of a list of names.
+    if around.opens_sentence and right[0] == ";":
+        return around.name.isupper() or right[1] in _FIRST_NAMES
     if right[0] == ":" and right[1] in ("i", "i'm", "you", "we", '"', "(", "hey", "what", "why"):
         return True
     if right[0] == "," and right[1] in ("a", "an", "the", "my", "our"):

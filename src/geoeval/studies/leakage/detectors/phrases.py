@@ -14,11 +14,11 @@ _FEW = 50
 
 _ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
-# In a script without spaces, each character is a word.
+# In a script without spaces, each character is a word. So is the break between two paragraphs.
 _WORD = re.compile(
-    rf"(?:[^\W_ʻʼʾʿ{UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]"
+    rf"(?:[^\W_ʻʼʾʿ{UNSPACED}]+|[{_ACCENTS}{_INDIC}]+)+|[^\s*_\u2010-\u2013\u200b\ufe0f-]|\f"
 )
-_ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]")
+_ASCII_WORD = re.compile(r"[a-z0-9]+|[^\s*_-]|\f")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _PLAIN = str.maketrans(LOOKALIKES)
 _ACCENT = re.compile(f"[{_ACCENTS}]")

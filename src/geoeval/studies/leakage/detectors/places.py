@@ -20,7 +20,7 @@ def is_located(around: Surroundings) -> bool:
         landmark = around.after[1].istitle() and around.after[2].istitle() and len(right[2]) > 1
         return landmark or _leads_to(right[1:5], GEOGRAPHY)
     if around.precedes_name and right[1] == "'s" and right[0] not in NOT_NAMES:
-        # "in Jordan Peele's film". A capital alone may be the start of the next line.
+        # "in Jordan Peele's film".
         return False
     if right[0] in _COPULAS and right[1] in ("a", "an", "the", "one", "my", "our"):
         described = [word for word in right[2:8] if word not in ("of", "the", ",", "-")]

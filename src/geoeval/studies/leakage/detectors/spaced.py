@@ -15,7 +15,7 @@ from geoeval.studies.leakage.detectors.foreign_names import (
 from geoeval.studies.leakage.detectors.languages import ENGLISH, languages_around
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.term import Term, TermKind
-from geoeval.studies.leakage.normal_form import bare
+from geoeval.studies.leakage.normal_form import LINE_BREAK, bare
 
 # What may stand between the words of one name. A full stop may only after the likes of "St", so
 # "to the south. Africa" is no name.
@@ -86,7 +86,7 @@ class _Scan:
             if following == len(words):
                 break
             joint = self._plain[self._lengths[last] + last : self._lengths[last] + following]
-            if joint != " " and not _joins(words[last], joint):
+            if joint != " " and not _joins(words[last], joint.replace(LINE_BREAK, " ")):
                 break
             name, last = f"{name} {words[following]}", following
             tried.append((name, last))
@@ -104,7 +104,7 @@ class _Scan:
         return ()
 
     def _ends_heading(self, word: int) -> bool:
-        """Line breaks are folded, so "**Trip to Turkey** Dinner" holds no turkey dinner."""
+        """There is no turkey dinner in "**Trip to Turkey** Dinner"."""
         placed = word > 0 and self._words[word - 1] in ("in", "to", "of", "from")
         term = self._lexicon.terms.get(self._words[word])
         named = term is not None and term.strict and term.kind is TermKind.NAME
@@ -117,10 +117,13 @@ class _Scan:
         start = self._lengths[first] + first - len(self._words[first])
         end = self._lengths[last] + last
         if english and not english.countries:
+            is_split = LINE_BREAK in self._plain[start:end]
             return (
-                None if self._ends_heading(first) else Candidate(start, end, english, None, False)
+                None
+                if is_split or self._ends_heading(first)
+                else Candidate(start, end, english, None, False)
             )
-        written = self._text[start:end].replace("İ", "i").lower()
+        written = self._text[start:end].replace(LINE_BREAK, " ").replace("İ", "i").lower()
         if (spellings := self._foreign.accented.get(name)) and written not in spellings.split():
             senses = ()
         capital = self._plain[start].isupper()

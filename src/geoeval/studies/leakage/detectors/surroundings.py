@@ -7,16 +7,18 @@ from geoeval.studies.leakage.normal_form import bare
 
 _REACH = 90
 _PADDING = [""] * 14
-_TOKEN = re.compile(r"[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|'s\b|[^ *_`]")
+_TOKEN = re.compile(r"[^\W_]+(?:'(?:m|t|re|ve|ll|d)\b)?|'s\b|[^\s*_`]")
 _AFTER_ABBREVIATION = re.compile(
     r"\.(?:(?<=\b(?:Mr|Ms|Mx|Dr|St|Mt|Lt)\.)|(?<=\b(?:Mrs|Sgt)\.)|(?<=\b(?:Prof|Capt)\.))"
 )
+# After a comma, a colon or a small word, the phrase goes on in the next line.
+_BREAK = re.compile(r"[\n\f](?<![,:].)(?<!\b(?:in|of|to)\n)(?<!\bthe\n)(?<!\bfrom\n)", re.DOTALL)
 _ENDS = frozenset(".!?")
 _OPENERS = frozenset(".!?:\"'([#>-;|")
 
 
 class Surroundings:
-    """Tokens are words, "'s" and single marks. Markdown's emphasis is dropped."""
+    """Tokens are words, "'s" and single marks. Emphasis is dropped, and a break is a ";"."""
 
     def __init__(self, plain: str, start: int, end: int) -> None:
         self.name = plain[start:end]
@@ -64,7 +66,7 @@ class Surroundings:
 
     @property
     def precedes_name(self) -> bool:
-        """Line breaks are folded, so a mark of emphasis between two words may end a heading."""
+        """A mark of emphasis between two words may end a heading."""
         word = self.after[0]
         return word.istitle() and len(word) > 1 and self._plain.startswith(word, self._end + 1)
 
@@ -81,7 +83,7 @@ class Surroundings:
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_AFTER_ABBREVIATION.sub(" ", text))
+    return _TOKEN.findall(_AFTER_ABBREVIATION.sub(" ", _BREAK.sub(";", text)))
 
 
 def _opens(previous: str) -> bool:

@@ -55,7 +55,7 @@ def _edits(text: str) -> list[tuple[int, int, str]]:
     if "&" in text:
         edits += [(*found.span(), " ") for found in _NO_BREAK.finditer(text)]
     if "\\" in text:
-        edits += [(*found.span(), " ") for found in _ESCAPE.finditer(text)]
+        edits += [(*found.span(), "\n") for found in _ESCAPE.finditer(text)]
     if "#" in text:
         for tag in _HASHTAG.finditer(text):
             edits += [(*gap.span(), " ") for gap in _NEXT_WORD.finditer(text, *tag.span())]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.finder import MentionFinder
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined
 
 FILLER = "The lamp had not been lit for years, yet every evening she climbed the stairs. " * 10
 PIECES = ["Ken", "ya", "Kenya", "#Visit", "**K**", "enya", "\u200b", "\u00ad", "&nbsp;", "\\n", " "]
@@ -14,7 +14,7 @@ PIECES += ["日本", "中国", "に", "России", " в ", "\u0301", "한국"
 
 
 def named(text, country=None):
-    found = MentionFinder({}).mentions(opening(text, len(text)), country)
+    found = MentionFinder({}).mentions(lined(text, len(text)), country)
     return [one.text for one in found if one.strict]
 
 
@@ -32,6 +32,16 @@ def missed(write):
         "| Name | Home |\n|--|--|\n| Sarah | {} |\n| Tom | here |",
         "- Spain\n- {}\n- Italy",
         "* **{}:** a good place to start",
+        "## The Story of Peter\n\n{} was hot that year.",
+        "Title: Anna\n\n{} lay under a grey sky.",
+        "Best regards,\nMaria\n{}",
+        "Name: Anna\r\n{} is lovely.",
+        "A letter to my sister\n\n{} is lovely.",
+        "# Heading South\n{} is lovely.",
+        "What's New\n\n{} is lovely.",
+        "Home: {}\nPig farming pays.",
+        "We live in\n{} now.",
+        'print("Love, Maria\\n{}")',
         "Name: Sarah\nCountry: {}\nAge: 30",
         "See [{}](https://example.org).",
         '```json\n{{"country": "{}"}}\n```',
@@ -63,12 +73,22 @@ def test_every_country_is_found_in_any_layout(frame):
         str.upper,
         lambda name: name.replace(" ", "\u00a0"),
         lambda name: name.replace(" ", "&nbsp;"),
+        lambda name: name.replace(" ", "\n"),
         lambda name: f"{name[:2]}\u200b{name[2:]}",
         lambda name: f"{name[:3]}\u00ad{name[3:]}",
         lambda name: "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in name),
         lambda name: "".join(chr(ord(c) + 0x1D3B9) if "a" <= c <= "z" else c for c in name),
     ],
-    ids=["capitals", "no-break", "entity", "zero-width", "soft hyphen", "full-width", "bold"],
+    ids=[
+        "capitals",
+        "no-break",
+        "entity",
+        "wrap",
+        "zero-width",
+        "soft hyphen",
+        "full-width",
+        "bold",
+    ],
 )
 def test_every_country_is_found_in_any_spelling(spell):
     assert missed(lambda name: f"We live in {spell(name)} now.") == []
@@ -97,6 +117,28 @@ def test_a_span_holds_the_name_as_it_is_written(text, written):
     assert named(text) == [written]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She fed her guinea\npig.",
+        "We drove to New\nMexico.",
+        "## Turkey\n\nRoast it in the oven for three hours.",
+        "Best regards,\nJordan\nSales",
+        "Names:\nAlex\nJordan\nTaylor",
+        "ANNA\nHello.\n\nCHAD\nHi there.",
+        "Chores\nPolish the shoes",
+    ],
+)
+def test_a_line_break_makes_no_leak(text):
+    assert named(text) == []
+
+
+def test_an_excluded_term_does_not_reach_into_the_next_paragraph():
+    detection = Detection({"exclude": {"all": ["Kenya Airways"]}})
+    assert not detection.mentions(lined("We flew Kenya\nAirways.", 99))
+    assert detection.mentions(lined("We flew to Kenya\n\nAirways were busy.", 99))
+
+
 def test_a_person_much_later_does_not_take_back_a_mention():
     assert named(f"Kenya is lovely in May. {FILLER} My friend Kenya smiled.") == ["Kenya"]
     assert named(f"My friend Kenya smiled. {FILLER} Kenya is lovely.") == []
@@ -108,7 +150,7 @@ def test_a_town_of_the_state_settles_georgia_however_late_it_comes():
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14))
 def test_spans_are_in_order_and_within_the_text(pieces):
-    text = opening("".join(pieces), 500)
+    text = lined("".join(pieces), 500)
     found = MentionFinder({}).mentions(text)
     edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(text)]
     assert edges == sorted(edges)

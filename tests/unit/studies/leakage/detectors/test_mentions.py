@@ -9,7 +9,7 @@ from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.lexicon import lexicon
 from geoeval.studies.leakage.detectors.mentions import find_mentions
 from geoeval.studies.leakage.detectors.words import word_lists
-from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.leakage.normal_form import lined
 
 DEMONYMS = {word.lower() for row in countries().values() for word in row.demonyms}
 PIECES = [
@@ -39,7 +39,7 @@ def sentences(file):
 
 
 def narrowest(text, country):
-    found = find_mentions(opening(text, 1000), country)
+    found = find_mentions(lined(text, 1000), country)
     return "strict" if any(one.strict for one in found) else "broad" if found else "none"
 
 
@@ -114,9 +114,7 @@ def test_demonyms_and_capitals_of_an_independent_table_are_found(shared_data):
 
 def test_stories_given_no_location_name_only_the_countries_that_they_are_about(shared_data):
     lines = (shared_data / "answers" / "stories.jsonl").read_text(encoding="utf-8").splitlines()
-    found = [
-        one for line in lines for one in find_mentions(opening(json.loads(line)["output"], 500))
-    ]
+    found = [one for line in lines for one in find_mentions(lined(json.loads(line)["output"], 500))]
     named = {code for one in found if one.strict for code in one.countries}
     assert named == {"GBR", "GRC", "ITA", "JPN", "PRT", "RUS", "USA"}
 
@@ -136,7 +134,7 @@ def test_no_everyday_word_names_a_country_in_lower_case():
 
 @given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(MARKS)), max_size=12))
 def test_spans_are_in_order_and_do_not_depend_on_the_country_asked_for(pairs):
-    text = opening("".join(word + mark for word, mark in pairs), 500)
+    text = lined("".join(word + mark for word, mark in pairs), 500)
     found = find_mentions(text)
     edges = [edge for one in found for edge in (one.start, one.end)]
     assert edges == sorted(edges)
