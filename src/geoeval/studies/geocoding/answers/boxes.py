@@ -13,6 +13,7 @@ from geoeval.studies.geocoding.answers.further_cases import NEXT_CASE, own_parts
 from geoeval.studies.geocoding.answers.labelled import labelled_boxes
 from geoeval.studies.geocoding.answers.languages import sides_in_english
 from geoeval.studies.geocoding.answers.marks import Rank, Standing, standings
+from geoeval.studies.geocoding.answers.nesting import inner_first
 from geoeval.studies.geocoding.answers.notation import BoxCandidate, numbers, plain
 from geoeval.studies.geocoding.answers.tuples import contradicts_order, tuple_boxes
 from geoeval.studies.geocoding.names import words
@@ -53,6 +54,8 @@ def read_answer(text: str, *, cut_off: bool = False, description: str = "") -> B
         is_cut = cut_off and end == len(part) and whole.endswith(part)
         if is_superseded(best, part[found[-1].end : end], cut_off=is_cut, last=True):
             return BoxReading(box=None, attempted=not is_cut)
+        if best.unclear:
+            return BoxReading(box=None, attempted=True)
         given = _numbers(part, found, index, is_marked=best.rank >= Rank.ANSWER)
         return BoxReading(box=_box(given) if given else None, attempted=True, numbers=given)
     return BoxReading(box=None, attempted=False)
@@ -92,9 +95,8 @@ def _ranked(
         # A question by name opens with the place that it asks about.
         return mentioned.find(f" {' '.join(words(name))} ") > 0
 
-    ranked = list(
-        zip(found, _outermost(text, found, standings(text, found, is_other)), strict=True)
-    )
+    own = inner_first(text, found, standings(text, found, is_other), description)
+    ranked = list(zip(found, _outermost(text, found, own), strict=True))
     kept = [(c, each) for c, each in ranked if not c.weak or each.rank >= Rank.ANSWER] or ranked
     return [c for c, _ in kept], [each for _, each in kept]
 

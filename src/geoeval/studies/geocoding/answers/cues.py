@@ -145,6 +145,17 @@ OF_A_REGION = re.compile(
     r"\b(?:province|region|country|state|county|district|department)(?: itself)?"
     rf" (?:spans|covers|extends){_NEARLY}"
 )
+AREA_BEFORE = re.compile(
+    r"(?:(?<!\bin )(?<!\bof )(?<!within )\b(?:the|its) (?:\w+ )?"
+    r"(?P<kind>province|region|country|state|county|district|department)"
+    r"(?:'s (?:bounding )?box| of \w+| itself)?(?: (?:actually|spans|covers|extends))*+"
+    rf"|\b(?:lies|is|sits|falls) (?:within|inside)){_NEARLY}"
+)
+AREA_AFTER = re.compile(
+    r"[ )\]},]{0,6}+(?:(?:(?:which|and|that) )?(?:contain|enclos|includ|hold|surround)\w++"
+    r"|[^()\[\]\d]{0,60}?\b(?:within|inside)) (?:it|this|that|which)\b"
+)
+"""Before and after a box, these two say that the place lies somewhere in it."""
 CORRECTION = re.compile(
     _any(
         r"(?<!no )correction|edit(?=:)",

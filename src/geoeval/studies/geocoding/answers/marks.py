@@ -80,6 +80,8 @@ class Standing(Struct, frozen=True, kw_only=True):
     """It stands alone on the last line, where the prompt asks for the answer."""
     supposed: bool = False
     """It is what the answer would or could be."""
+    unclear: bool = False
+    """It may be the answer or a larger area's box, and another has as good a claim."""
 
 
 _PLAIN = Standing()
