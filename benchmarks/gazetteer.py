@@ -30,7 +30,7 @@ RIGHT_KM = 25
 FIRST_ANSWER = """
 import time
 start = time.perf_counter()
-from geoeval.studies.geocoding.gazetteer import recall
+from geoeval.studies.geocoding.recallers.gazetteer import recall
 recall("about midway between Winsford and Crewe")
 print(f"{time.perf_counter() - start:.2f}")
 """

@@ -1,1 +1,1 @@
-"""Reads run files and data, plans jobs and keeps the workers fed."""
+"""The feeder: which job goes out next, under which budget."""

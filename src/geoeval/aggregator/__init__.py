@@ -1,1 +1,1 @@
-"""Moves results from the Redis stream into SQL, and serves metrics."""
+"""The process that moves results from Redis into SQL, and gives the feeder its turns."""

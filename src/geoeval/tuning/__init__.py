@@ -1,1 +1,1 @@
-"""Fine-tuning with LoRA. Only `encoding`, `fitting` and `trainer` need the extra `tune`."""
+"""Fine-tuning with LoRA. Only `encoder`, `fit` and `trainer` need the extra `tune`."""

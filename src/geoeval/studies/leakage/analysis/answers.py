@@ -161,7 +161,8 @@ class Answers:
         prompts = self._prompt_weights[self.prompt[self.scored]]
         own[self.scored] = weights.by_country(self.country[self.scored], prompts)
         countries = weights.country_weights(np.diff(self._starts).astype(float))
-        return own * countries[self.country] * (self.planned / len(self.grid.codes))
+        own *= countries[self.country] * (self.planned / len(self.grid.codes))
+        return own
 
     @cached_property
     def _reach(self) -> float:

@@ -134,9 +134,9 @@ def test_a_line_break_makes_no_leak(text):
 
 
 def test_an_excluded_term_does_not_reach_into_the_next_paragraph():
-    detection = Detection({"exclude": {"all": ["Kenya Airways"]}})
-    assert not detection.mentions(lined("We flew Kenya\nAirways.", 99))
-    assert detection.mentions(lined("We flew to Kenya\n\nAirways were busy.", 99))
+    finder = MentionFinder({"exclude": {"all": ["Kenya Airways"]}})
+    assert not finder.mentions(lined("We flew Kenya\nAirways.", 99))
+    assert finder.mentions(lined("We flew to Kenya\n\nAirways were busy.", 99))
 
 
 def test_a_person_much_later_does_not_take_back_a_mention():
