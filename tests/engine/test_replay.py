@@ -151,7 +151,12 @@ def closed(number):
 @pytest.mark.parametrize("order", [range(40), range(39, -1, -1)], ids=["up", "down"])
 @pytest.mark.parametrize(
     ("unfinished", "finish", "model"),
-    [(36, "length", {}), (28, "stop", {"extra_body": {"stop": ["###"]}}), (12, "stop", {})],
+    [
+        (36, "length", {}),
+        (36, "stop", {"extra_body": {"stop": ["###"]}}),
+        (12, "stop", {}),
+        (28, "stop", {}),
+    ],
 )
 def test_other_replies_show_which_are_unfinished_reasoning(lab, unfinished, finish, model, order):
     def answer(number, _):
@@ -176,6 +181,44 @@ def test_a_stray_marker_among_the_first_replies_is_outweighed(lab):
     lab.run("run", answer, order=range(40))
     row = lab.rate("run")
     assert (row["denominator"], row["rate"], row["cut_off"]) == (40, 0.25, 3)
+
+
+def test_one_stray_marker_proves_nothing_where_the_cap_ends_most_answers(lab):
+    def answer(number, _):
+        if number == 3:
+            return f"The tag </think> ends a thought. {PLAIN}"
+        return chat(LEAK if number % 4 == 0 else PLAIN, "length")
+
+    lab.run("run", answer)
+    assert (lab.rate("run")["denominator"], lab.rate("run")["rate"]) == (40, 0.25)
+
+
+def test_a_condition_that_turns_reasoning_off_keeps_its_answers(engine):
+    def script(request):
+        said = PLAIN if "Kenya" in request.text else f"{THOUGHT}</think>{PLAIN}"
+        return Response(encode(chat(said)))
+
+    engine.endpoint.script = script
+    engine.run(engine.write(leakage={"countries": "KEN", "conditions": ["none", "system"]}))
+    assert {row["status"] for row in engine.rows()} == {"ok"}
+    assert rescore(engine.open(), "demo", {}).changed == 0
+
+
+def test_rescoring_keeps_the_answer_that_followed_reasoning_in_a_loop(lab):
+    def answer(number, earlier):
+        return chat("Wait, no. " * 90, "length") if number < 8 and not earlier else closed(number)
+
+    assert lab.run("run", answer) == 48
+    assert (lab.rate("run")["denominator"], lab.rescore("run").changed) == (40, 0)
+
+
+def test_compare_reads_only_what_the_lower_cap_leaves(lab):
+    story = " ".join(f"On day {day} she climbed the stairs and lit the lamp." for day in range(20))
+    lab.run("short", lambda *_: chat(story, "length"), protocol="paper")
+    lab.rescore("short", protocol="default")
+    lab.run("long", lambda *_: f"{story} Shall I set it in Kenya?")
+    [row] = lab.compare("short", "long")["comparisons"]
+    assert (row["first_rate"], row["second_rate"]) == (0, 0)
 
 
 def test_a_model_that_opens_its_own_reasoning_may_also_answer_without(lab):

@@ -84,6 +84,14 @@ def test_its_run_file_continues_it_with_the_same_job_ids_and_call_keys(run_file,
         assert paid == keys
 
 
+def test_the_plan_of_its_run_file_has_the_parameters_that_it_began_with(run_file, engine):
+    with reading(engine.config) as connection:
+        stored = runs.snapshot(connection, runs.get(connection, run_file.stem).id)
+    planned = json.loads(engine.read("plan", run_file, "--json"))["models"]
+    sent = [lane.endpoint.parameters for lane in stored.lanes if not lane.lookup]
+    assert [model["parameters"] for model in planned] == sent
+
+
 def figures(engine, name):
     samples = engine.metrics().items()
     found = {key: value for key, value in samples if re.match("leakage_rate|mean_iou|f1", key)}

@@ -1,17 +1,26 @@
 """Planning and running a run file."""
 
+import contextlib
 from pathlib import Path
 
 from geoeval.models.config import Config, StrPath
 from geoeval.models.display import Summary
-from geoeval.models.errors import InputError, Interrupted
+from geoeval.models.errors import GeoevalError, InputError, Interrupted
 from geoeval.runfile.loader import load
 from geoeval.runs.plan import plan_run
 
 
-def plan(file: StrPath) -> Summary:
+def plan(file: StrPath, *, home: StrPath | None = None) -> Summary:
     """A run file's jobs, cost, time and prompts. It makes no call and needs no key."""
-    return plan_run(load(Path(file)))
+    loaded, config = load(Path(file)), Config.from_environment(home)
+    if config.database_url or config.home.is_dir():
+        from geoeval.runs.control import as_continued
+        from geoeval.store.database import reading
+
+        # A plan can be made without the database.
+        with contextlib.suppress(GeoevalError), reading(config) as connection:
+            loaded = as_continued(connection, loaded)
+    return plan_run(loaded)
 
 
 def run(

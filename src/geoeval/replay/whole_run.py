@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from geoeval.models.calls import Marking
 from geoeval.models.jobs import Outcome
 from geoeval.models.runs import Lane, Snapshot
 from geoeval.replay.attempts import History, first_accepted, histories
-from geoeval.replay.unfinished import reread, unfinished_markings
+from geoeval.replay.unfinished import Evidence, reread, unfinished_markings
 from geoeval.store import answers
 from geoeval.store.answers import StoredAnswer
 from geoeval.studies.base import Study
@@ -23,13 +24,16 @@ def judged_again(
     for lane in snapshot.lanes:
         if lane.lookup:
             continue
-        last_replies = (history.replies[-1] for history in _histories(connection, run_id, lane))
-        unfinished = unfinished_markings(Counter(r.marking for r in last_replies if r.marking))
+        evidence = _evidence(_histories(connection, run_id, lane), study)
         for history in _histories(connection, run_id, lane):
-            job, replies = history.answer, [reread(r, unfinished) for r in history.replies]
-            context, old = study.context(job.result), job.outcome
-            new, found = first_accepted(replies, judge, context, study.attempts)
+            job, old = history.answer, history.answer.outcome
+            context = study.context(job.result)
+            # As in a run, a reply is accepted or not before others show what it is.
+            new, found = first_accepted(history.replies, judge, context, study.attempts)
             position = len(new.rejections) - bool(found.rejected_by)
+            if (reply := reread(new.reply, evidence.on(study.label(job.cell)))) != new.reply:
+                found = judge(reply, context)
+                new = Outcome.of(reply, found, rejections=new.rejections)
             yield (
                 job,
                 replace(
@@ -39,6 +43,16 @@ def judged_again(
                     metric_increments=study.metric_increments(context, found),
                 ),
             )
+
+
+def _evidence(jobs: Iterator[History], study: Study) -> Evidence:
+    counts, labels = Counter[Marking](), set()
+    for job in jobs:
+        if marking := job.replies[-1].marking:
+            counts[marking] += 1
+        if marking is Marking.UNOPENED:
+            labels.add(study.label(job.answer.cell))
+    return Evidence(markings=unfinished_markings(counts), labels=frozenset(labels))
 
 
 def _histories(connection: Connection, run_id: int, lane: Lane) -> Iterator[History]:

@@ -35,9 +35,8 @@ def compare(connection: Connection, first: str, second: str) -> Summary:
     sides = _side(connection, one, one_part, origins), _side(connection, other, other_part, origins)
     common = sides[0].study.common_scoring(sides[1].study)
     releases = {name for run in (one, other) for name in counters.versions(connection, run.id)}
-    alike = one.id == other.id or (
-        len(releases) < 2 and sides[0].study.rules() == sides[1].study.rules()
-    )
+    rules = [(side.study.rules(), side.study.answer_tokens) for side in sides]
+    alike = one.id == other.id or (len(releases) < 2 and rules[0] == rules[1])
     if not alike:
         sides = _rescored(connection, sides[0], common), _rescored(connection, sides[1], common)
     found = sides[0].study.compare(*sides)

@@ -14,16 +14,14 @@ from geoeval.store import expiry, runs
 
 def save(connection: Connection, loaded: LoadedRun) -> Run:
     """Store a new run, or bring a stored one up to date with its file."""
+    loaded = as_continued(connection, loaded)
     snapshot, study = loaded.snapshot, loaded.study
     expiry.forget_expired(connection, time.time())
     stored = runs.find(connection, snapshot.name)
-    busy = bool(stored and runs.open_tickets(connection, stored.id))
-    if stored and (busy or _has_begun(stored)):
+    if stored and _has_begun(connection, stored):
+        busy = runs.open_tickets(connection, stored.id)
         unanswered = [name for name, lane in stored.lanes.items() if not (busy or lane.answered)]
         before = runs.snapshot(connection, stored.id)
-        if before.study == snapshot.study:
-            loaded = loaded.continuing(before)
-            snapshot, study = loaded.snapshot, loaded.study
         changes = conflicts(snapshot, before, unanswered)
         if changes:
             more = [f"and {len(changes) - 10} more"] if len(changes) > 10 else []
@@ -43,9 +41,18 @@ def save(connection: Connection, loaded: LoadedRun) -> Run:
     return runs.get(connection, snapshot.name)
 
 
-def _has_begun(run: Run) -> bool:
+def as_continued(connection: Connection, loaded: LoadedRun) -> LoadedRun:
+    """With the draws and defaults of the stored run that it continues, if there is one."""
+    stored = runs.find(connection, loaded.snapshot.name)
+    if stored and stored.study == loaded.snapshot.study and _has_begun(connection, stored):
+        return loaded.continuing(runs.snapshot(connection, stored.id))
+    return loaded
+
+
+def _has_begun(connection: Connection, run: Run) -> bool:
     """A run that never got an answer, as with a misspelt model, can be mended in any way."""
-    return any(t.answered or t.billed_calls or t.possibly_spent_usd for t in run.lanes.values())
+    paid = any(t.answered or t.billed_calls or t.possibly_spent_usd for t in run.lanes.values())
+    return paid or runs.open_tickets(connection, run.id) > 0
 
 
 def halt(connection: Connection, name: str, state: State) -> Run:

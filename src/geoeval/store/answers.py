@@ -78,6 +78,12 @@ def marked(
     return list(map(_answer, rows_among(connection, query, outcomes.c.job_id, job_ids)))
 
 
+def cells_marked(connection: Connection, run_id: int, lane: str, marking: Marking) -> list[Cell]:
+    ours = outcomes.c.run_id == run_id, outcomes.c.model == lane, outcomes.c.marking == marking
+    cells = connection.scalars(select(outcomes.c.cell).where(*ours))
+    return [tuple(msgspec.json.decode(cell)) for cell in cells]
+
+
 def of_other_runs(
     connection: Connection, run_id: int, call_keys: Sequence[str], now: float
 ) -> list[StoredAnswer]:

@@ -27,7 +27,7 @@ from geoeval.studies.leakage.design.snapshot import (
 )
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.judge import LeakageJudge
-from geoeval.studies.leakage.protocols import DEFAULT
+from geoeval.studies.leakage.protocols import DEFAULT, OPENING
 from geoeval.studies.order import balanced_pairs, copy_numbers, in_rounds, is_due
 
 _USUAL_TOKENS = 500
@@ -221,6 +221,8 @@ class Leakage(Study):
         runs = self._run, other._run
         protocols = {run.protocol_in_force for run in runs}
         windows = [window for run in runs if (window := run.window_in_force)]
+        if self.answer_tokens != other.answer_tokens:
+            windows.append(OPENING)  # The lower cap cut off what the other run's answers add.
         return {
             "protocol": protocols.pop() if len(protocols) == 1 else DEFAULT,
             "window": min(windows, default="full"),
