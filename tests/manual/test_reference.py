@@ -17,6 +17,7 @@ from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.services.providers import PROVIDERS
 from geoeval.studies.geocoding.design.settings import GeocodingModelSettings, GeocodingSettings
 from geoeval.studies.leakage.design.settings import LeakageSettings, OwnCondition
+from geoeval.studies.refusals import is_refusal
 from support.manual import PAGES, ROOT, blocks, commands, file_name, first_cells, page, prose
 from support.tuning import write_adapter
 
@@ -86,6 +87,14 @@ def test_the_public_names_and_signatures_are_those_of_the_reference():
             assert re.search(rf"^\| `{name}` \|.*`{field}`", page("python-api"), re.MULTILINE), (
                 field
             )
+
+
+def test_the_examples_of_refusals_are_judged_as_the_manual_says():
+    rows = re.findall(r'^\| [^|]* \| (".*) \| (Yes|No) \|$', page("answers"), re.MULTILINE)
+    assert rows
+    for cell, verdict in rows:
+        for example in re.findall(r'"(.*?)"', cell) if cell.endswith('"') else [cell]:
+            assert is_refusal(example) == (verdict == "Yes"), example
 
 
 def anchors(file):
