@@ -42,15 +42,11 @@ class Country(msgspec.Struct, frozen=True, kw_only=True):
     """The capital, large cities and first-level regions."""
 
 
-class _Table(msgspec.Struct):
-    countries: list[Country]
-
-
 @cache
 def countries() -> dict[str, Country]:
     """Every country by its alpha-3 code, in the order of the codes."""
-    data = Path(__file__).with_name("countries.json").read_bytes()
-    return {row.code: row for row in msgspec.json.decode(data, type=_Table).countries}
+    table = msgspec.json.decode(Path(__file__).with_name("countries.json").read_bytes())
+    return {row.code: row for row in msgspec.convert(table["countries"], list[Country])}
 
 
 def select(name: str, certain: Container[str] = ()) -> list[str]:
@@ -80,8 +76,8 @@ def settled(name: str, codes: Sequence[str], certain: Container[str]) -> str:
     """Which of its `codes` a name means. "Congo" is clear only if the other one is `certain`."""
     left = codes if len(codes) == 1 else [code for code in codes if code not in certain]
     if len(left) != 1:
-        names = " or ".join(f'"{countries()[code].name}" ({code})' for code in codes)
-        raise InputError(f'"{name}" is ambiguous: it can be {names}. Write the code.')
+        names = " or ".join(f"{code} ({countries()[code].name})" for code in codes)
+        raise InputError(f'"{name}" is ambiguous. Write the code: {names}.')
     return left[0]
 
 

@@ -75,7 +75,7 @@ def test_groups_select_their_members(name, size):
         ("Oceana", 'Did you mean "Oceania"'),
         ("Greenland", "not a member of the United Nations"),
         ("", "not a member"),
-        ("Korea", 'ambiguous: it can be "South Korea" .KOR. or "North Korea" .PRK.'),
+        ("Korea", "ambiguous. Write the code: KOR .South Korea. or PRK .North Korea."),
     ],
 )
 def test_a_wrong_name_says_what_to_write(name, message):
@@ -92,7 +92,7 @@ def test_a_wrong_name_says_what_to_write(name, message):
     ],
 )
 def test_congo_alone_is_refused_as_in_a_table(prepare, settings):
-    with pytest.raises(InputError, match=r"ambiguous: it can be .*COD.*COG.*Write the code"):
+    with pytest.raises(InputError, match=r"ambiguous. Write the code: COD.*COG"):
         prepare(**settings)
 
 
