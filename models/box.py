@@ -48,6 +48,10 @@ class Box(Struct, frozen=True, kw_only=True):
         west, south, east, north = bbox
         return cls(west=west, south=south, east=east, north=north)
 
+    @classmethod
+    def at(cls, point: Point) -> Self:
+        return cls(west=point.lon, south=point.lat, east=point.lon, north=point.lat)
+
     @property
     def bbox(self) -> list[float]:
         return [self.west, self.south, self.east, self.north]
@@ -55,6 +59,12 @@ class Box(Struct, frozen=True, kw_only=True):
     @property
     def crosses_antimeridian(self) -> bool:
         return self.west > self.east
+
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        """West and east of its part on each side of the antimeridian."""
+        halves = [(self.west, 180.0), (-180.0, self.east)]
+        return halves if self.crosses_antimeridian else [(self.west, self.east)]
 
     @property
     def width_deg(self) -> float:

@@ -17,8 +17,7 @@ def geojson(place: Box | Point) -> dict[str, Any]:
 
     if not place.crosses_antimeridian:
         return {"type": "Polygon", "coordinates": polygon(place.west, place.east)}
-    halves = [(place.west, 180.0), (-180.0, place.east)]
-    spans = [(west, east) for west, east in halves if west < east] or halves[:1]
+    spans = [(west, east) for west, east in place.spans if west < east] or place.spans[:1]
     return {"type": "MultiPolygon", "coordinates": [polygon(*span) for span in spans]}
 
 

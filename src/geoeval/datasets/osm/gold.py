@@ -11,7 +11,7 @@ from geoeval.datasets.base import Notify, Record
 from geoeval.datasets.osm.base import CREDIT, TYPES, Element, OsmService, Resolved
 from geoeval.datasets.osm.resolver import Resolver
 from geoeval.datasets.osm.servers import Server
-from geoeval.models.box import Box, Point
+from geoeval.models.box import Box
 from geoeval.models.errors import InputError
 from geoeval.models.places import MADE_UP, ONLY_A_POINT, TOO_SMALL
 from geoeval.services.geoparsers.extents import DROPPED, REPAIRED, enclosing, real_extent
@@ -102,14 +102,14 @@ def unite(ids: Sequence[str], known: Mapping[str, Resolved]) -> Element | None:
     countries = {each.country for each in chosen} - {""}
     country = countries.pop() if len(countries) == 1 else ""
     flags = {each.flag for each in chosen}
-    box, flag = real_extent(enclosing(each.box for each in chosen if each.box))
+    box, flag = real_extent(enclosing([each.box for each in chosen if each.box]))
     if lost := next((each for each in _LACK_OF_FLAG if each in (flag, *flags)), None):
         # The other boxes would be only a part of the place.
         points = (each.point for each in (*chosen, *nodes) if each.point and not each.box)
         return Element(point=next(points, None), country=country, flag=lost)
     if len(chosen) == 1:
         return _at_its_node(chosen[0], nodes)
-    around = box or enclosing(_dot(each.point) for each in chosen if each.point)
+    around = box or enclosing([Box.at(each.point) for each in chosen if each.point])
     flag = REPAIRED if REPAIRED in flags else ""
     united = Element(point=around.centre if around else None, box=box, country=country, flag=flag)
     return _at_its_node(united, nodes)
@@ -130,10 +130,6 @@ def _at_its_node(place: Element, nodes: Sequence[Element]) -> Element:
 
 def _places(record: Record) -> list[Record]:
     return [record, *record["mentions"]]
-
-
-def _dot(point: Point) -> Box:
-    return Box(west=point.lon, south=point.lat, east=point.lon, north=point.lat)
 
 
 def _lack(ids: Sequence[str], target: Element | None, known: Mapping[str, Resolved]) -> Lack:

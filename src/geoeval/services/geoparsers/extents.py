@@ -1,6 +1,6 @@
 """Points, boxes and outlines from a reply, which can hold anything in any place."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -59,17 +59,13 @@ def real_extent(box: Box | None, outline: Any = None) -> tuple[Box | None, str]:
     return None, DROPPED
 
 
-def enclosing(boxes: Iterable[Box]) -> Box | None:
+def enclosing(boxes: Sequence[Box]) -> Box | None:
     """The narrowest box around them, which may cross the antimeridian. None around none."""
-    spans, lats = [], []
-    for box in boxes:
-        crossing = box.crosses_antimeridian
-        spans += [(box.west, 180.0), (-180.0, box.east)] if crossing else [(box.west, box.east)]
-        lats += [box.south, box.north]
-    if not spans:
+    if not boxes:
         return None
-    west, east = narrowest_sides(spans)
-    return Box(west=west, south=min(lats), east=east, north=max(lats))
+    west, east = narrowest_sides(span for box in boxes for span in box.spans)
+    south, north = min(box.south for box in boxes), max(box.north for box in boxes)
+    return Box(west=west, south=south, east=east, north=north)
 
 
 def small_shape(outline: Any) -> dict[str, Any] | None:

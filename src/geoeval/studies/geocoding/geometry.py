@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-import shapely
 from msgspec import Struct
 
 from geoeval.models.box import Box, Point
@@ -36,10 +35,8 @@ class Overlap(Struct, frozen=True, kw_only=True):
 
 def overlap(predicted: Box, gold: Box, area: str = "sphere") -> Overlap:
     """`area` is "sphere", "planar" or "mercator". If either box has no area, all are 0."""
-    ours, theirs = _project(predicted, area), _project(gold, area)
-    our_area, their_area = sum(p.area for p in ours), sum(p.area for p in theirs)
-    shared = sum(a.intersection(b).area for a in ours for b in theirs)
-    shared = min(shared, our_area, their_area)
+    our_area, their_area = (_shared_area(box, box, area) for box in (predicted, gold))
+    shared = min(_shared_area(predicted, gold, area), our_area, their_area)
     if shared <= 0:
         return Overlap(precision=0.0, recall=0.0, iou=0.0)
     return Overlap(
@@ -66,14 +63,7 @@ def distance_km(start: Point, end: Point) -> float:
     return 2 * EARTH_RADIUS_KM * math.asin(math.sqrt(min(1.0, haversine)))
 
 
-def _project(box: Box, area: str) -> list[shapely.Polygon]:
-    """A rectangle for each side of the antimeridian, without those that have no area."""
-    bottom, top = _HEIGHT[area](box.south), _HEIGHT[area](box.north)
-    spans = [(box.west, box.east)]
-    if box.crosses_antimeridian:
-        spans = [(box.west, 180), (-180, box.east)]
-    return [
-        shapely.box(left, bottom, right, top)
-        for left, right in spans
-        if (right - left) * (top - bottom) > 0
-    ]
+def _shared_area(one: Box, other: Box, area: str) -> float:
+    height = _HEIGHT[area](min(one.north, other.north)) - _HEIGHT[area](max(one.south, other.south))
+    widths = (min(a[1], b[1]) - max(a[0], b[0]) for a in one.spans for b in other.spans)
+    return sum(width * max(0, height) for width in widths if width > 0)
