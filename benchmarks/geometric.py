@@ -32,7 +32,6 @@ from geoeval.studies.geocoding.geometry import overlap
 from geoeval.studies.geocoding.offline import from_gazetteer
 from geoeval.studies.geocoding.reasoner import locate
 from geoeval.studies.geocoding.reasoner.likelihood import Array, Weights, shipped_weights
-from geoeval.studies.geocoding.reasoner.reasoner import locate_with
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 from fit_geometric import FOLDS, SEED, fit_on, oracle, report
@@ -102,7 +101,7 @@ def print_scores(rows: Sequence[Row], examples: Sequence[Example]) -> None:
 
 def score(weights: Weights, case: Case, example: Example) -> Array:
     """Whether it answered, precision, recall and IoU."""
-    box = locate_with(weights, *case).box
+    box = locate(*case, weights).box
     shared = box and example.gold and overlap(box, example.gold)
     return np.array([1, shared.precision, shared.recall, shared.iou]) if shared else np.zeros(4)
 

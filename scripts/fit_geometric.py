@@ -23,7 +23,7 @@ from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_exam
 from geoeval.studies.geocoding.geometry import overlap
 from geoeval.studies.geocoding.reasoner.likelihood import Array, Weights
 from geoeval.studies.geocoding.reasoner.parser import parse
-from geoeval.studies.geocoding.reasoner.reasoner import evidence, locate_with
+from geoeval.studies.geocoding.reasoner.reasoner import evidence, locate
 
 OUT = Path(__file__).parent.parent / "src/geoeval/studies/geocoding/reasoner/weights.json"
 SEED = 2020
@@ -46,7 +46,7 @@ def score(weights: Weights, examples: Sequence[Example]) -> Array:
     """Rows of whether it answered, precision, recall and IoU."""
     rows = []
     for example in examples:
-        box = locate_with(weights, example.description, oracle(example)).box
+        box = locate(example.description, oracle(example), weights).box
         shared = box and example.gold and overlap(box, example.gold)
         rows.append((1, shared.precision, shared.recall, shared.iou) if shared else (0, 0, 0, 0))
     return np.array(rows, dtype=float)

@@ -1,7 +1,8 @@
 """A flat map around one point, on which neither the antimeridian nor a pole is special."""
 
 import math
-from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from geoeval.models.box import Box, Point
+from geoeval.models.geometry import narrowest_sides
 from geoeval.studies.geocoding.geometry import EARTH_RADIUS_KM
 
 Floats = NDArray[np.float64]
@@ -51,34 +53,26 @@ class Plane:
         self._cos = math.cos(math.radians(origin.lat))
 
     def xy(self, point: Point) -> tuple[float, float]:
-        lat, lon = math.radians(point.lat), math.radians(point.lon - self.origin.lon)
-        level = math.cos(lat) * math.cos(lon)
-        east = math.cos(lat) * math.sin(lon)
-        north = self._cos * math.sin(lat) - self._sin * level
-        up = self._sin * math.sin(lat) + self._cos * level
-        km, angle = (
-            EARTH_RADIUS_KM * math.atan2(math.hypot(east, north), up),
-            math.atan2(east, north),
-        )
-        return km * math.sin(angle), km * math.cos(angle)
+        return self._flat(point.lon, point.lat, math)
 
     def point(self, x: float, y: float) -> Point:
-        arc, angle = math.hypot(x, y) / EARTH_RADIUS_KM, math.atan2(x, y)
-        east, north = math.sin(arc) * math.sin(angle), math.sin(arc) * math.cos(angle)
-        level = self._cos * math.cos(arc) - self._sin * north
-        lat = math.atan2(self._sin * math.cos(arc) + self._cos * north, math.hypot(east, level))
-        lon = self.origin.lon + math.degrees(math.atan2(east, level))
-        return Point(lat=math.degrees(lat), lon=wrap(lon))
+        [[lon, lat]] = self.unproject(np.array([[x, y]])).tolist()
+        return Point(lat=lat, lon=wrap(lon))
 
     def project(self, lon_lat: Floats) -> Floats:
         """As `xy`, for rows of longitude and latitude."""
-        lon, lat = np.radians(lon_lat[:, 0] - self.origin.lon), np.radians(lon_lat[:, 1])
-        level = np.cos(lat) * np.cos(lon)
-        east = np.cos(lat) * np.sin(lon)
-        north = self._cos * np.sin(lat) - self._sin * level
-        up = self._sin * np.sin(lat) + self._cos * level
-        km, angle = EARTH_RADIUS_KM * np.arctan2(np.hypot(east, north), up), np.arctan2(east, north)
-        return np.column_stack([km * np.sin(angle), km * np.cos(angle)])
+        return np.column_stack(self._flat(lon_lat[:, 0], lon_lat[:, 1], np))
+
+    def _flat(self, lon_deg: Any, lat_deg: Any, maths: ModuleType) -> tuple[Any, Any]:
+        """For one point `math` is much the quicker. Arrays need `numpy`."""
+        lon, lat = maths.radians(lon_deg - self.origin.lon), maths.radians(lat_deg)
+        level = maths.cos(lat) * maths.cos(lon)
+        east = maths.cos(lat) * maths.sin(lon)
+        north = self._cos * maths.sin(lat) - self._sin * level
+        up = self._sin * maths.sin(lat) + self._cos * level
+        km = EARTH_RADIUS_KM * maths.atan2(maths.hypot(east, north), up)
+        angle = maths.atan2(east, north)
+        return km * maths.sin(angle), km * maths.cos(angle)
 
     def unproject(self, xy: Floats) -> Floats:
         """Longitudes are within 180 degrees of the origin's, and so may pass the antimeridian."""
@@ -95,19 +89,11 @@ class Plane:
         step_km = max(right - left, top - bottom, 1e-3) / 32
         lons, lats = self.unproject(shapely.get_coordinates(shapely.segmentize(region, step_km))).T
         south, north = lats.min(), lats.max()
-        west, east = _span(lons.tolist())
+        west, east = narrowest_sides((lon, lon) for lon in map(wrap, lons.tolist()))
+        east += 360 * (east < west)
+        if east - west > 360 - _LEAST_GAP_DEG:
+            west, east = -180, 180
         for pole in (-90, 90):
             if shapely.intersects_xy(region, 0, (pole - self.origin.lat) * KM_PER_DEG):
                 west, east, south, north = -180, 180, min(south, pole), max(north, pole)
         return make_box(west - _HAIR_DEG, south - _HAIR_DEG, east + _HAIR_DEG, north + _HAIR_DEG)
-
-
-def _span(lons: Sequence[float]) -> tuple[float, float]:
-    """The west and east ends of the shortest arc that holds them. East may run on past 180."""
-    ring = np.sort((np.asarray(lons) + 180) % 360 - 180)
-    gaps = np.diff(ring, append=ring[0] + 360)
-    widest = int(gaps.argmax())
-    if gaps[widest] < _LEAST_GAP_DEG:
-        return -180, 180
-    west = float(ring[(widest + 1) % len(ring)])
-    return west, west + 360 - float(gaps[widest])

@@ -28,20 +28,17 @@ class ReasonedBox(Struct, frozen=True, kw_only=True):
     """The relations used and those set aside, or why there is no box."""
 
 
-def locate(description: str, places: Sequence[Place]) -> ReasonedBox:
+def locate(
+    description: str, places: Sequence[Place], weights: Weights | None = None
+) -> ReasonedBox:
     """Where the text says that something is, given where the places that it names are."""
-    return locate_with(shipped_weights(), description, places)
-
-
-def locate_with(weights: Weights, description: str, places: Sequence[Place]) -> ReasonedBox:
-    """As `locate`, with other weights than those in the package."""
     if not places:
         return ReasonedBox(box=None, reasons=["The text names no place that is known."])
     parsed = parse(description, places)
     if not parsed.relations:
         return ReasonedBox(box=None, reasons=["None of the known places is in the text."])
     try:
-        return _solved(parsed, weights)
+        return _solved(parsed, weights or shipped_weights())
     except GEOSException:
         # Overlays of slivers can fail even on valid shapes.
         return ReasonedBox(box=None, reasons=["The outlines of its places could not be combined."])

@@ -10,26 +10,26 @@ from geoeval.studies.geocoding.reasoner.kinds import Kind
 
 
 class Role(StrEnum):
-    """How the target stands to a place."""
+    """How the target stands to a place. Those that say more come first."""
 
     SAME = "same"
     """It is the place."""
-    INSIDE = "inside"
-    """It is in the place, or with a bearing in that part of it."""
-    HOLDS = "holds"
-    """The place is in it."""
     CAPITAL = "capital"
     """The place is its capital or seat."""
-    BORDERS = "borders"
-    """They touch."""
     DISTANCE = "distance"
     """It is a stated distance from the place, perhaps on a bearing."""
-    BEARING = "bearing"
-    """It is on a bearing from the place, at no stated distance."""
     WITHIN = "within"
     """It is at most a stated distance from the place."""
+    BORDERS = "borders"
+    """They touch."""
     BETWEEN = "between"
     """It is between the place and the others with this role."""
+    INSIDE = "inside"
+    """It is in the place, or with a bearing in that part of it."""
+    BEARING = "bearing"
+    """It is on a bearing from the place, at no stated distance."""
+    HOLDS = "holds"
+    """The place is in it."""
     NEAR = "near"
     """It is close to the place."""
     NAMED = "named"
@@ -38,25 +38,7 @@ class Role(StrEnum):
     """It is not in the place, or is far from it."""
 
 
-STRENGTH = {
-    role: rank
-    for rank, role in enumerate(
-        [
-            Role.SAME,
-            Role.CAPITAL,
-            Role.DISTANCE,
-            Role.WITHIN,
-            Role.BORDERS,
-            Role.BETWEEN,
-            Role.INSIDE,
-            Role.BEARING,
-            Role.HOLDS,
-            Role.NEAR,
-            Role.NAMED,
-            Role.NEGATED,
-        ]
-    )
-}
+STRENGTH = {role: rank for rank, role in enumerate(Role)}
 """From 0, for the role that says most."""
 
 
