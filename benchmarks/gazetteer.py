@@ -22,7 +22,7 @@ from geoeval.models.box import Point
 from geoeval.models.places import Place
 from geoeval.studies.geocoding.data.examples import EXAMPLES, read_examples
 from geoeval.studies.geocoding.geometry import distance_km
-from geoeval.studies.geocoding.recallers.gazetteer import recall
+from geoeval.studies.geocoding.recallers.gazetteer import recall, search
 
 SEED, HELD_OUT = 5, 0.4
 RIGHT_KM = 25
@@ -30,8 +30,8 @@ RIGHT_KM = 25
 FIRST_ANSWER = """
 import time
 start = time.perf_counter()
-from geoeval.studies.geocoding.recallers.gazetteer import recall
-recall("about midway between Winsford and Crewe")
+from geoeval.studies.geocoding.recallers.gazetteer import search
+search("about midway between Winsford and Crewe")
 print(f"{time.perf_counter() - start:.2f}")
 """
 
@@ -71,7 +71,7 @@ def given(case: Case) -> list[tuple[Truth, Place | None]]:
 
 def plain(case: Case) -> list[tuple[Truth, Place | None]]:
     """Without the mentions that became part of another, as Texas does in "Paris, Texas"."""
-    places = [place for place in recall(case.text) if place]
+    places = search(case.text)[0]
     pairs = []
     for truth in case.truths:
         wording = truth.wording.partition(",")[0]
@@ -114,7 +114,7 @@ def main() -> None:
     for label in ("first pass", "second pass"):
         start = time.process_time()
         for text in texts:
-            recall(text)
+            search(text)
         print(f"{label}: {len(texts) / (time.process_time() - start):.0f} descriptions a second")
     seconds = subprocess.check_output([sys.executable, "-c", FIRST_ANSWER], text=True).strip()
     print(f"import and first answer: {seconds} s\n")

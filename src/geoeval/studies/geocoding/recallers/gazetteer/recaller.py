@@ -50,14 +50,8 @@ def search(text: str) -> tuple[list[Place], list[str]]:
     return list(places.values()), [name for name in missed if name not in found]
 
 
-def recall(text: str, names: Sequence[tuple[str, str]] | None = None) -> list[Place | None]:
-    """The places that the text names, each once, in order.
-
-    With `names`, each a mention's name and its wording in the text, there is one entry for each,
-    which is None for a miss. The other places in the text then only help to settle them.
-    """
-    if names is None:
-        return list(search(text)[0])
+def recall(text: str, names: Sequence[tuple[str, str]]) -> list[Place | None]:
+    """For each mention's name and wording, its place or None. Other names help to settle them."""
     spotted = spot(text)
     by_core = {split_kind(mention.key)[0]: mention for mention in reversed(spotted)}
     given, own = [], set()

@@ -14,7 +14,7 @@ from geoeval.studies.geocoding.recallers.gazetteer import find_names, recall, se
 def matched(text):
     return [
         place.matched.removesuffix(", United States").removesuffix(", United Kingdom")
-        for place in recall(text)
+        for place in search(text)[0]
     ]
 
 
@@ -32,7 +32,7 @@ def look_up(name, text=""):
     ],
 )
 def test_two_small_towns_settle_each_other(text):
-    winsford, crewe = recall(text)
+    winsford, crewe = search(text)[0]
     assert distance_km(winsford.point, Point(lat=53.19, lon=-2.52)) < 3
     assert (crewe.matched, crewe.kind, crewe.box) == (
         "Crewe, England, United Kingdom",
@@ -93,11 +93,11 @@ def test_names_in_plain_text_are_found_and_settled(text, places):
     ],
 )
 def test_text_that_names_no_place_gives_nothing(text):
-    assert (recall(text), find_names(text)) == ([], [])
+    assert (search(text)[0], find_names(text)) == ([], [])
 
 
 def test_a_name_that_nothing_settles_is_a_miss_but_still_a_name():
-    assert (recall("near Springfield"), find_names("near Springfield")) == ([], ["Springfield"])
+    assert (search("near Springfield")[0], find_names("near Springfield")) == ([], ["Springfield"])
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_real_mentions_are_found_near_their_points(shared_data):
 def test_threads_get_the_same_answers():
     texts = [f"between {name} and Madrid" for name in ("Toledo", "León", "Cuenca", "Mérida")] * 4
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(recall, texts)) == list(map(recall, texts))
+        assert list(pool.map(search, texts)) == list(map(search, texts))
 
 
 # Work that grew with the square of the length would pass the suite's time limit.
@@ -210,7 +210,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 @settings(max_examples=100, deadline=None)
 @given(TEXTS, st.lists(st.tuples(TEXTS, TEXTS), max_size=2))
 def test_any_text_is_answered(text, names):
-    assert all(place.text in text for place in recall(text))
+    assert all(place.text in text for place in search(text)[0])
     assert all(find_names(text))
     assert len(recall(text, names)) == len(names)
 
