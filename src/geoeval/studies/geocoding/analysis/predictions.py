@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
 from geoeval.files.spreadsheet import from_text
-from geoeval.models.box import Box, Point
+from geoeval.models.box import Point
 from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
 from geoeval.models.formats import some
 from geoeval.models.outcomes import Result, Status, Verdict
 from geoeval.models.rows import FileKind, Row
 from geoeval.studies.geocoding import judge
+from geoeval.studies.geocoding.answers.boxes import possible_box
 from geoeval.studies.geocoding.data import fields
 from geoeval.studies.geocoding.data.examples import TEXT_KEYS, Example
 from geoeval.studies.geocoding.design.snapshot import (
@@ -227,14 +229,11 @@ def _has_decimal_commas(cell: object) -> bool:
 
 
 def _judge_numbers(numbers: list[float], example: Example, area: str) -> Verdict | None:
-    try:
-        if len(numbers) == 2:
+    if len(numbers) == 2:
+        with suppress(ValueError):
             return judge.score_point(Point(lat=numbers[0], lon=numbers[1]), example.gold)
-        box = Box.from_bbox(numbers)
-        if not (box.crosses_antimeridian and box.width_deg > 180):
-            return judge.score_box(box, example.gold, area)
-    except ValueError:
-        pass
+    elif box := possible_box(numbers):
+        return judge.score_box(box, example.gold, area)
     if max(map(abs, numbers)) > 180:
         return None
     return Verdict(status=Status.UNPARSED, scores={"numbers": numbers})

@@ -57,7 +57,7 @@ def read_answer(text: str, *, cut_off: bool = False, description: str = "") -> B
         if best.unclear:
             return BoxReading(box=None, attempted=True)
         given = _numbers(part, found, index, is_marked=best.rank >= Rank.ANSWER)
-        return BoxReading(box=_box(given) if given else None, attempted=True, numbers=given)
+        return BoxReading(box=possible_box(given) if given else None, attempted=True, numbers=given)
     return BoxReading(box=None, attempted=False)
 
 
@@ -130,7 +130,7 @@ def _numbers(
     return None if chosen.order_assumed and contradicts_order(text, chosen) else chosen.bbox
 
 
-def _box(given: Sequence[float]) -> Box | None:
+def possible_box(given: Sequence[float]) -> Box | None:
     try:
         # Adding 0 turns -0.0 into 0.0.
         box = Box.from_bbox([degrees + 0.0 for degrees in given])

@@ -188,8 +188,6 @@ def _range(text: str, axis: str, low: Number, high: Number) -> Iterator[_Named]:
 def end_of_sum(text: str, numbers: Sequence[Number], index: int) -> int:
     """Where the result of "4.8 - 0.1 = 4.7" stands, or `index` if no such sum starts there."""
     result = index
-    if not _has_result(text, numbers, index):
-        return result
     for position in range(index + 1, min(index + 8, len(numbers))):
         span = numbers[position - 1].end, numbers[position].start
         if _EQUALS.fullmatch(text, *span):
@@ -197,11 +195,6 @@ def end_of_sum(text: str, numbers: Sequence[Number], index: int) -> int:
         elif not _OPERATOR.fullmatch(text, *span):
             break
     return result
-
-
-def _has_result(text: str, numbers: Sequence[Number], index: int) -> bool:
-    last = numbers[min(index + 7, len(numbers) - 1)]
-    return text.find("=", numbers[index].end, last.start) >= 0
 
 
 def _settled(text: str, number: Number, side: str, gap: str) -> float:

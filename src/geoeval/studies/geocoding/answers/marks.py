@@ -6,14 +6,14 @@ Only a bounded stretch beside each one is searched, so that reading takes linear
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from geoeval.studies.geocoding.answers import cues
 from geoeval.studies.geocoding.answers.labelled import LABEL
-from geoeval.studies.geocoding.answers.notation import LETTER
+from geoeval.studies.geocoding.answers.notation import LETTER, BoxCandidate
+from geoeval.studies.geocoding.answers.pairs import Pair
 
 REACH = 400
 _SENTENCE_END = re.compile(r"[.!?][ \n]|\n")
@@ -53,14 +53,6 @@ _MARKS = [
 ]
 
 
-class MarkedSpan(Protocol):
-    @property
-    def start(self) -> int: ...
-
-    @property
-    def end(self) -> int: ...
-
-
 class Standing(Struct, frozen=True, kw_only=True):
     """What the words beside one box or point say of it."""
 
@@ -88,7 +80,9 @@ _PLAIN = Standing()
 
 
 def standings(
-    text: str, found: Sequence[MarkedSpan], is_other: Callable[[str], bool] = lambda name: False
+    text: str,
+    found: Sequence[BoxCandidate | Pair],
+    is_other: Callable[[str], bool] = lambda _: False,
 ) -> Iterator[Standing]:
     """One for each. `is_other` tells whether a name is known to be another place's."""
     end, carried, before = 0, _PLAIN, _PLAIN

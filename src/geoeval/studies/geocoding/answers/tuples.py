@@ -213,8 +213,6 @@ def contradicts_order(text: str, found: BoxCandidate) -> bool:
 
 
 def _pair_order(before: str, after: str) -> Sequence[str] | None:
-    if "(l" not in before[-40:].lower() and "(l" not in after.lower():
-        return None
     stated = _LATITUDE_FIRST.search(before[-40:].rstrip(" \n([").rpartition("\n")[2])
     stated = stated or _LATITUDE_FIRST.match(after.lstrip(" )]"))
     return ("south", "west", "north", "east") if stated else None
