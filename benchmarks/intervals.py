@@ -17,11 +17,11 @@ SIZES, SAMPLES = (12, 100, 700), 2000
 
 
 def figures(rows):
-    tally = Tally(len(rows))
+    tally = Tally()
     for number, row in enumerate(rows):
         status = Status(row["status"])
         tally.add(Result(model="", cell=(str(number),), repeat=0, status=status, scores=row))
-    return tally.figures()
+    return tally.figures([str(number) for number in range(len(rows))])
 
 
 def main():

@@ -66,7 +66,6 @@ def feature(answer: PlacedText, arm: GeocodingArm) -> dict[str, Any]:
             "reasons": [*answer.reasons, *answer.doubts()],
             "mentions": recalled.mentions() if recalled else [],
             "missed": recalled.missed if recalled else [],
-            **arm._asdict(),
-            "recaller": arm.recaller or None,
+            **arm.as_json(),
         },
     }

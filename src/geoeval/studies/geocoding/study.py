@@ -32,14 +32,13 @@ from geoeval.studies.geocoding.design.snapshot import (
     GeocodingDesign,
     method_label,
 )
-from geoeval.studies.geocoding.live_figures import live_figures, metric_increments
 from geoeval.studies.order import copy_numbers, shuffled
 
 
 class Geocoding(Study):
     """A cell is (example id, method, recaller), with "" for a method that takes no recaller.
 
-    What needs numpy or shapely is imported where it is used, as both are slow to import.
+    What needs numpy is imported where it is used, as that is slow to import.
     """
 
     settings = GeocodingSettings
@@ -162,11 +161,30 @@ class Geocoding(Study):
 
     @classmethod
     def metric_increments(cls, context: dict[str, Any], found: Verdict) -> dict[str, float]:
-        return metric_increments(context["arm"], found) if "arm" in context else {}
+        if "arm" not in context:
+            return {}
+        scores = {k: v for k, v in found.scores.items() if k in ("precision", "recall", "iou")}
+        parts = {"replied": 1, "boxes": int(bool(scores)), **scores}
+        return {f"{part}:{context['arm']}": value for part, value in parts.items()}
 
     @classmethod
     def live_figures(cls, sums: Mapping[str, float]) -> Iterator[LiveFigure]:
-        return live_figures(sums)
+        for arm in [key.removeprefix("replied:") for key in sums if key.startswith("replied:")]:
+            replied, boxes, precision, recall, iou = (
+                sums.get(f"{part}:{arm}", 0)
+                for part in ("replied", "boxes", "precision", "recall", "iou")
+            )
+            labels = dict(zip(("method", "recaller"), arm.split("/", 1), strict=True))
+            meaning = "Mean IoU over the replies. One without a box scores 0."
+            yield LiveFigure(name="mean_iou", meaning=meaning, labels=labels, value=iou / replied)
+            if boxes:
+                f1 = (
+                    2 * precision * recall / (precision + recall) / boxes
+                    if precision + recall
+                    else 0
+                )
+                meaning = "F1 of the mean precision and mean recall of the usable boxes."
+                yield LiveFigure(name="f1", meaning=meaning, labels=labels, value=f1)
 
     def columns(self, result: Result) -> dict[str, Any]:
         from geoeval.studies.geocoding.analysis.export_row import export_row

@@ -1,7 +1,5 @@
 """Paired differences between two runs, models, methods or recallers."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from geoeval.models.columns import Column
@@ -59,15 +57,15 @@ def compare(first: tuple[Side, GeocodingDesign], second: tuple[Side, GeocodingDe
             "Compare runs of the same examples."
         )
     (side_a, design_a), (side_b, design_b) = first, second
-    results = [_by_arm(side_a), _by_arm(side_b)]
+    results = list(side_a.results), list(side_b.results)
     comparisons: list[dict[str, Any]] = []
     for one, other in pairs:
-        same = shared_answers.shared_jobs(side_a, side_b, _is_of(one), _is_of(other))
+        same = shared_answers.shared_jobs(side_a, side_b, one.has, other.has)
         tallies = (
-            _tally(design_a, one, shared_answers.without(results[0][one], same[0])),
-            _tally(design_b, other, shared_answers.without(results[1][other], same[1])),
+            _tally(design_a, one, results[0], same[0]),
+            _tally(design_b, other, results[1], same[1]),
         )
-        names = {"first": _named(one), "second": _named(other)}
+        names = {"first": one.as_json(), "second": other.as_json()}
         comparisons.append(names | {"shared": len(same[0])} | _differences(*tallies, alike))
     shared = sum(each["shared"] for each in comparisons)
     if shared and not any(each["examples"] for each in comparisons):
@@ -78,28 +76,20 @@ def compare(first: tuple[Side, GeocodingDesign], second: tuple[Side, GeocodingDe
     ]
     for index, side in enumerate((side_a, side_b)):
         paired = {pair[index] for pair in pairs}
-        notes += not_compared(side, [_label(_named(a)) for a in arms[index] if a not in paired])
+        notes += not_compared(side, [_label(a.as_json()) for a in arms[index] if a not in paired])
     data = {"first": labels[0], "second": labels[1], "comparisons": comparisons}
     runs = first[0].run, second[0].run
     tables = [_table(each, runs, notes if each is comparisons[-1] else []) for each in comparisons]
     return Summary(data=data, tables=tables)
 
 
-def _by_arm(side: Side) -> defaultdict[GeocodingArm, list[Result]]:
-    found = defaultdict(list)
-    for result in side.results:
-        found[GeocodingArm(result.model, *result.cell[1:])].append(result)
-    return found
-
-
-def _is_of(arm: GeocodingArm) -> Callable[[JobKey], bool]:
-    return lambda job: GeocodingArm(job[0], *job[1][1:]) == arm
-
-
-def _tally(design: GeocodingDesign, arm: GeocodingArm, results: Iterable[Result]) -> Tally:
-    tally = new_tally(design, arm, 0)
-    for result in results:
-        tally.add(result)
+def _tally(
+    design: GeocodingDesign, arm: GeocodingArm, results: list[Result], shared: set[JobKey]
+) -> Tally:
+    tally = new_tally(design, arm)
+    for result in shared_answers.without(results, shared):
+        if (result.model, *result.cell[1:]) == arm:
+            tally.add(result)
     return tally
 
 
@@ -126,7 +116,8 @@ def _differences(first: Tally, second: Tally, alike: set[str]) -> dict[str, Any]
             "interval": gap and list(gap.interval),
             "p": gap and gap.p,
         }
-    counts = [(own["ok"], own["replied"]) for own in (first.figures(), second.figures())]
+    wholes = (tally.figures(tally.replied()) for tally in (first, second))
+    counts = [(own["ok"], own["replied"]) for own in wholes]
     testable = all(replied for _, replied in counts)
     found["coverage"]["z_test"] = z_test("answered", *counts) if testable else None
     return found
@@ -163,10 +154,6 @@ def _test_note(test: dict[str, Any] | None) -> str:
         f"Without pairing, coverage is {one} and {other}: z is {test['z']:+.2f}, and p is "
         f"{p_value(test['p'])}."
     )
-
-
-def _named(arm: GeocodingArm) -> dict[str, Any]:
-    return arm._asdict() | {"recaller": arm.recaller or None}
 
 
 def _label(arm: dict[str, Any]) -> str:

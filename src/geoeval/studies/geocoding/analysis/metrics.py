@@ -2,8 +2,8 @@
 
 import math
 import statistics
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,17 +26,16 @@ class Tally:
     is in no denominator.
     """
 
-    def __init__(self, planned: int, *, areas: bool = True, distances: bool = True) -> None:
+    def __init__(self, *, areas: bool = True, distances: bool = True) -> None:
         """Points have no areas, and with no gold box there is no distance either."""
-        self._planned = planned
         self._areas = areas and distances
         self._has_distances = distances
-        self._statuses: Counter[Status] = Counter()
-        self._distances: list[float] = []
+        self._statuses: defaultdict[str, list[Status]] = defaultdict(list)
+        self._distances: defaultdict[str, list[float]] = defaultdict(list)
         self._sums: dict[str, list[float]] = {}
 
     def add(self, result: Result) -> None:
-        self._statuses[result.status] += 1
+        self._statuses[result.cell[0]].append(result.status)
         if result.status is Status.FAILED:
             return
         sums = self._sums.setdefault(result.cell[0], [0.0] * len(_SUMS))
@@ -46,7 +45,7 @@ class Tally:
             shares = (result.scores.get(key, 0) for key in ("precision", "recall", "iou"))
             for index, value in enumerate((1, *shares, km, km <= NEAR_KM), 1):
                 sums[index] += value
-            self._distances.append(km)
+            self._distances[result.cell[0]].append(km)
 
     def replied(self) -> set[str]:
         return set(self._sums)
@@ -54,21 +53,23 @@ class Tally:
     def answered(self) -> set[str]:
         return {key for key, sums in self._sums.items() if sums[1]}
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self, examples: Collection[str], repeats: int = 1) -> dict[str, Any]:
         """Counts, and metrics with their intervals. Those are None without a denominator."""
-        done, sums = self._statuses.total(), self._columns(sorted(self._sums))
+        statuses = Counter(status for key in examples for status in self._statuses[key])
+        planned, sums = len(examples) * repeats, self._columns(sorted(self._sums.keys() & examples))
         figures: dict[str, Any] = {
-            "planned": self._planned,
-            "pending": self._planned - done,
-            **{status.value: self._statuses[status] for status in Status},
-            "replied": done - self._statuses[Status.FAILED],
+            "planned": planned,
+            "pending": planned - statuses.total(),
+            **{status.value: statuses[status] for status in Status},
+            "replied": statuses.total() - statuses[Status.FAILED],
         }
         for key, estimate in self._estimates(sums).items():
             interval = estimate and _interval(key, estimate, sums)
             figures[key] = estimate and estimate.value
             figures[f"{key}_interval"] = interval and list(interval)
-        distances = self._distances if self._has_distances else []
-        interval = means.median_interval(distances, len(self.answered())) if distances else None
+        distances = [km for key in examples for km in self._distances[key] if self._has_distances]
+        answered = len(self.answered().intersection(examples))
+        interval = means.median_interval(distances, answered) if distances else None
         figures["median_distance_km"] = statistics.median(distances) if distances else None
         figures["median_distance_km_interval"] = interval and list(interval)
         return figures

@@ -1,10 +1,13 @@
 """The paper's error analysis (5.3), by rule: flipped signs, swapped axes and copied extremes."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 from geoeval.models.box import Box, Point
+from geoeval.models.outcomes import Result, Status
+from geoeval.models.places import Place
 from geoeval.studies.geocoding.analysis.metrics import NEAR_KM
 from geoeval.studies.geocoding.geometry import distance_km
 
@@ -17,6 +20,23 @@ _COPIED_WITHIN, _COPIED_DEG = 0.03, (0.00051, 0.1)
 _Pair = tuple[float, float]
 
 
+class MistakeTally:
+    """How many of one arm's answers show each kind, and how many were checked for it."""
+
+    def __init__(self) -> None:
+        self._found: Counter[str] = Counter()
+        self._checked: Counter[str] = Counter()
+
+    def add(self, result: Result, gold: Box | None, given: Sequence[Place]) -> None:
+        self._found.update(mistakes(result.scores, gold, [place.point for place in given]))
+        if gold and (result.status is Status.OK or "numbers" in result.scores):
+            self._checked.update([FLIPPED, SWAPPED])
+        self._checked[COPIED] += result.status is Status.OK and bool(given)
+
+    def figures(self) -> dict[str, dict[str, int]]:
+        return {kind: {"count": self._found[kind], "of": self._checked[kind]} for kind in KINDS}
+
+
 def mistakes(
     scores: Mapping[str, Any], gold: Box | None, mentions: Sequence[Point] = ()
 ) -> list[str]:
@@ -24,7 +44,7 @@ def mistakes(
     found = []
     if gold and (axes := _axes(scores)):
         is_point = len(scores.get("bbox") or scores.get("numbers") or ()) < 4
-        found += _displacements(*axes, _as_box(gold.centre) if is_point else gold, _reach_km(gold))
+        found += _displacements(*axes, Box.at(gold.centre) if is_point else gold, _reach_km(gold))
     if "bbox" in scores and _is_copied(Box.from_bbox(scores["bbox"]), mentions):
         found.append(COPIED)
     return found
@@ -91,10 +111,6 @@ def _reach_km(gold: Box) -> float:
 
 def _corners(box: Box) -> tuple[Point, Point]:
     return Point(lat=box.south, lon=box.west), Point(lat=box.north, lon=box.east)
-
-
-def _as_box(point: Point) -> Box:
-    return Box(west=point.lon, south=point.lat, east=point.lon, north=point.lat)
 
 
 def _is_copied(box: Box, mentions: Sequence[Point]) -> bool:

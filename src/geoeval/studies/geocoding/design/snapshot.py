@@ -1,10 +1,11 @@
 """A run's design, as its snapshot stores it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from geoeval.models.outcomes import JobKey
 from geoeval.studies.geocoding.data.examples import Example
 
 KNOWLEDGE = ("knowledge_point", "knowledge_box")
@@ -20,6 +21,12 @@ class GeocodingArm(NamedTuple):
     method: str
     recaller: str
     """Empty for a method that takes none."""
+
+    def has(self, job: JobKey) -> bool:
+        return (job[0], *job[1][1:]) == self
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"recaller": self.recaller or None}
 
 
 class ModelDesign(Struct, frozen=True, kw_only=True):

@@ -20,14 +20,15 @@ def test_the_papers_f1_is_reproduced_within_rounding(precision, recall, printed)
 
 
 def figures(planned, *outcomes):
-    tally = Tally(planned)
+    tally = Tally()
     for number, outcome in enumerate(outcomes):
         scored = isinstance(outcome, tuple)
         keys = ("precision", "recall", "iou", "distance_km")
         scores = dict(zip(keys, outcome, strict=True)) if scored else {}
         status = Status.OK if scored else outcome
         tally.add(Result(model="m", cell=(str(number),), repeat=0, status=status, scores=scores))
-    return {key: value for key, value in tally.figures().items() if "interval" not in key}
+    found = tally.figures([str(number) for number in range(planned)])
+    return {key: value for key, value in found.items() if "interval" not in key}
 
 
 def test_replies_without_a_box_score_0_but_failed_and_pending_jobs_are_left_out():
