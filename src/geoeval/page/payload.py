@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,11 +34,6 @@ def fitting(items: Iterable[_Item], room_bytes: int) -> list[_Item]:
             break
         kept.append(item)
     return kept
-
-
-def lot(seed: int, *names: object) -> bytes:
-    """As if at random, but the same each time."""
-    return hashlib.blake2b(repr((seed, names)).encode(), digest_size=8).digest()
 
 
 def fetched(results: Sequence[Result], texts: Texts) -> Iterator[str]:

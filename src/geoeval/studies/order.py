@@ -1,5 +1,6 @@
 """Seeded orders, such that a run stopped early is still a fair sample."""
 
+import hashlib
 import math
 import random
 from collections import Counter
@@ -8,6 +9,11 @@ from typing import TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
+
+
+def rank(seed: int, *parts: object) -> bytes:
+    """A seeded place in an order, which nothing else in the list has a say in."""
+    return hashlib.blake2b(repr((seed, *parts)).encode(), digest_size=8).digest()
 
 
 def shuffled(items: Sequence[T], seed: int, salt: str) -> list[T]:

@@ -14,6 +14,7 @@ from geoeval.models.calls import Message, Reply
 from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Result
 from geoeval.studies.base import Study
+from geoeval.studies.order import rank
 
 MOST_LESSONS = 1_000_000
 
@@ -103,11 +104,6 @@ def content_key(kind: str, text: str) -> str:
 def wording(text: str) -> str:
     """What two texts share if they differ only in case, spacing or punctuation."""
     return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())) or text
-
-
-def rank(seed: int, *parts: object) -> bytes:
-    """A seeded place in an order, which nothing else in the list has a say in."""
-    return hashlib.blake2b(repr((seed, *parts)).encode(), digest_size=8).digest()
 
 
 def hold_out(contents: Mapping[str, set[str]], share: float, seed: int, items: str) -> set[str]:

@@ -22,6 +22,7 @@ from geoeval.studies.geocoding.design.snapshot import (
     ModelDesign,
 )
 from geoeval.studies.geocoding.study import Geocoding
+from geoeval.studies.order import rank
 from geoeval.studies.training_sets import (
     Recipe,
     Request,
@@ -31,7 +32,6 @@ from geoeval.studies.training_sets import (
     chosen_kinds,
     content_key,
     hold_out,
-    rank,
     row_count,
     wording,
 )

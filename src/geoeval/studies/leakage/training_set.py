@@ -19,7 +19,7 @@ from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.normal_form import lined, unlined
 from geoeval.studies.leakage.protocols import DEFAULT
-from geoeval.studies.order import balanced_pairs
+from geoeval.studies.order import balanced_pairs, rank
 from geoeval.studies.training_sets import (
     Recipe,
     Request,
@@ -29,7 +29,6 @@ from geoeval.studies.training_sets import (
     chosen_kinds,
     content_key,
     hold_out,
-    rank,
     row_count,
     wording,
 )

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from geoeval.models.outcomes import Result, Status
 from geoeval.page.content import Texts
-from geoeval.page.payload import fetched, fitting, lot
+from geoeval.page.payload import fetched, fitting
 from geoeval.page.text import abridged
 from geoeval.studies.geocoding.analysis.export_row import export_row
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design.prompts import place_of
 from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign
+from geoeval.studies.order import rank
 
 EXAMPLES_ROOM_BYTES, ANSWERS_ROOM_BYTES = 3_500_000, 4_500_000
 WORST = 10
@@ -58,7 +59,7 @@ class ExampleSampler:
         for result in chain(*self.by_arm):
             by_example[result.cell[0]].append(result)
         worst = self._worst()
-        drawn = sorted(by_example, key=lambda key: lot(self._seed, key))
+        drawn = sorted(by_example, key=lambda key: rank(self._seed, key))
         order = list(dict.fromkeys([*(result.cell[0] for result in worst), *drawn]))
         known = {example.id: (at, example) for at, example in enumerate(self._design.examples)}
         examples = fitting(

@@ -17,8 +17,8 @@ from geoeval.models.outcomes import Result, Status
 from geoeval.studies.leakage.analysis.sides import LeakageArm
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.order import rank
 from geoeval.studies.statistics import means
-from geoeval.studies.training_sets import rank
 
 MEASURES = {
     "words": "Words",

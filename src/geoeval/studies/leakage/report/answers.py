@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from geoeval.models.calls import Reply
 from geoeval.models.outcomes import Result, Status
 from geoeval.page.content import Texts
-from geoeval.page.payload import fetched, fitting, lot
+from geoeval.page.payload import fetched, fitting
 from geoeval.page.text import abridged
 from geoeval.studies.base import Judge, Study
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import DETECTORS
 from geoeval.studies.leakage.normal_form import opening
+from geoeval.studies.order import rank
 
 MOST_ANSWERS = 20_000
 ROOM_BYTES = 4_000_000
@@ -53,7 +54,7 @@ class AnswerSampler:
         """The results, passed on as they are."""
         for result in results:
             self._outcomes += 1
-            entry = lot(self._seed, result.model, result.cell, result.repeat), result
+            entry = rank(self._seed, result.model, result.cell, result.repeat), result
             for country, kind in self._places(result):
                 self._entries += 1
                 drawn = self._drawn[_Group(result.model, result.cell[2], country, kind)]
