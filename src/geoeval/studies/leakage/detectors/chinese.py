@@ -1,9 +1,8 @@
 """Whether characters that spell a name in Chinese are one word there, or halves of others."""
 
+import json
 from functools import cache
 from pathlib import Path
-
-import msgspec
 
 from geoeval.studies.leakage.detectors.words import word_lists
 
@@ -13,20 +12,15 @@ _UNLISTED_CHARACTER = 140
 """The cost of a character that the dictionary lacks, a little above that of its rarest ones."""
 
 
-class _WordsFile(msgspec.Struct):
-    traditional: str
-    simplified: str
-    words_by_cost: dict[int, str]
-
-
 class Dictionary:
     """A word's cost is minus the logarithm of its frequency, in tenths."""
 
-    def __init__(self, file: _WordsFile) -> None:
-        self._simplified = str.maketrans(file.traditional, file.simplified)
+    def __init__(self) -> None:
+        file = json.loads(Path(__file__).with_name("chinese_words.json").read_bytes())
+        self._simplified = str.maketrans(file["traditional"], file["simplified"])
         self._costs: dict[str, int] = {}
-        for cost, words in file.words_by_cost.items():
-            self._costs |= dict.fromkeys(words.split(), cost)
+        for cost, words in file["words_by_cost"].items():
+            self._costs |= dict.fromkeys(words.split(), int(cost))
 
     def is_word(self, text: str, start: int, end: int) -> bool:
         """Whether the likeliest way to part the text keeps these together: not so in 其中|国家."""
@@ -64,5 +58,4 @@ class Dictionary:
 
 @cache
 def dictionary() -> Dictionary:
-    data = Path(__file__).with_name("chinese_words.json").read_bytes()
-    return Dictionary(msgspec.json.decode(data, type=_WordsFile))
+    return Dictionary()

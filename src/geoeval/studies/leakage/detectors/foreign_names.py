@@ -36,23 +36,30 @@ class ForeignName(Struct, frozen=True, gc=False):
         return Term(key, self.countries, bool(self.countries), self.kind)
 
 
-class ForeignNames(Struct, frozen=True, kw_only=True):
+class ForeignNames:
     """All but `unspaced` are found by their `normal_form.key`."""
 
-    words: dict[str, tuple[ForeignName, ...]]
-    """Several where languages disagree, with names before adjectives."""
-    stems: dict[str, list[tuple[str, ForeignName]]]
-    """Names that count with any ending, by their first letters."""
-    unspaced: dict[str, ForeignName]
-    """Names in scripts without spaces, as they are written."""
-    accented: dict[str, str]
-    """The spellings of forms that are another word without their accents: "Suède"."""
-    distinct: frozenset[str]
-    """Spellings whose accents make them a name anywhere, though their key is not: "Ísland"."""
-    everyday: dict[str, str]
-    """For an English name, the languages in which it is an everyday word."""
-    markers: dict[str, list[str]]
-    """For a very common word, its languages."""
+    def __init__(self) -> None:
+        file = msgspec.json.decode(Path(__file__).with_name("foreign_names.json").read_bytes())
+        self.words = _by_form(file["words"])
+        """Several where languages disagree, with names before adjectives."""
+        self.stems: dict[str, list[tuple[str, ForeignName]]] = {}
+        """Names that count with any ending, by their first letters."""
+        for stem, (name, *_) in _by_form(file["stems"]).items():
+            self.stems.setdefault(stem[:STEM_START], []).append((stem, name))
+        self.unspaced = {form: names[0] for form, names in _by_form(file["unspaced"]).items()}
+        """Names in scripts without spaces, as they are written."""
+        self.accented: dict[str, str] = file["accented"]
+        """The spellings of forms that are another word without their accents: "Suède"."""
+        self.distinct: frozenset[str] = frozenset(file["distinct"])
+        """Spellings whose accents make them a name anywhere, though their key is not: "Ísland"."""
+        self.everyday: dict[str, str] = file["everyday"]
+        """For an English name, the languages in which it is an everyday word."""
+        self.markers: dict[str, list[str]] = {}
+        """For a very common word, its languages."""
+        for language, words in file["markers"].items():
+            for word in words.split():
+                self.markers.setdefault(word, []).append(language)
 
 
 class _Row(Struct, array_like=True, gc=False):
@@ -63,39 +70,13 @@ class _Row(Struct, array_like=True, gc=False):
     forms: str
 
 
-class _NamesFile(Struct):
-    words: list[_Row]
-    stems: list[_Row]
-    unspaced: list[_Row]
-    accented: dict[str, str]
-    distinct: frozenset[str]
-    everyday: dict[str, str]
-    markers: dict[str, str]
-
-
 @cache
 def foreign_names() -> ForeignNames:
-    data = Path(__file__).with_name("foreign_names.json").read_bytes()
-    file = msgspec.json.decode(data, type=_NamesFile)
-    stems: dict[str, list[tuple[str, ForeignName]]] = {}
-    for stem, (name, *_) in _by_form(file.stems).items():
-        stems.setdefault(stem[:STEM_START], []).append((stem, name))
-    markers: dict[str, list[str]] = {}
-    for language, words in file.markers.items():
-        for word in words.split():
-            markers.setdefault(word, []).append(language)
-    return ForeignNames(
-        words=_by_form(file.words),
-        stems=stems,
-        unspaced={form: names[0] for form, names in _by_form(file.unspaced).items()},
-        accented=file.accented,
-        distinct=file.distinct,
-        everyday=file.everyday,
-        markers=markers,
-    )
+    return ForeignNames()
 
 
-def _by_form(rows: list[_Row]) -> dict[str, tuple[ForeignName, ...]]:
+def _by_form(listed: list[list[str]]) -> dict[str, tuple[ForeignName, ...]]:
+    rows = msgspec.convert(listed, list[_Row])
     languages = {text: frozenset(text.split()) for text in {row.languages for row in rows}}
     kinds, reaches = dict(TermKind.__members__), dict(Reach.__members__)
     found: dict[str, tuple[ForeignName, ...]] = {}
