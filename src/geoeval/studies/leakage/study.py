@@ -15,7 +15,6 @@ from geoeval.studies.base import Files, Judge, Question, Side, Study
 from geoeval.studies.leakage.design.cautions import cautions
 from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.leakage.design.conflicts import conflicts
-from geoeval.studies.leakage.design.named_places import NamedPlaces
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.design.settings import LeakageSettings
 from geoeval.studies.leakage.design.snapshot import (
@@ -32,7 +31,6 @@ from geoeval.studies.order import balanced_pairs, copy_numbers, in_rounds, is_du
 
 _USUAL_TOKENS = 500
 """A chat model's answer to an open question, if no cap ends it."""
-_MAX_UNSCORED = 0.1
 
 
 class Leakage(Study):
@@ -50,6 +48,7 @@ class Leakage(Study):
     def __init__(self, snapshot: dict[str, Any]) -> None:
         super().__init__(snapshot)
         self._run = msgspec.convert(snapshot, LeakageSnapshot)
+        self.design = LeakageDesign(self._run)
         self.answer_tokens = self._run.answer_tokens
         self.likely_tokens = min(_USUAL_TOKENS, round(0.9 * self.answer_tokens))
         self._conditions = {condition.name: condition for condition in self._run.conditions}
@@ -77,10 +76,10 @@ class Leakage(Study):
         return conflicts(self._run, stored._run)
 
     def warnings(self) -> list[str]:
-        return cautions(self._run, self._places)
+        return cautions(self._run, self.design.places)
 
     def count(self, lane: str) -> int:
-        return sum(self._cells.values())
+        return sum(self.design.cells.values())
 
     def cells(self, lane: str, seed: int) -> Iterator[Cell]:
         """Controls that have fewer pairs than the rest are spread among them, in proportion."""
@@ -94,7 +93,7 @@ class Leakage(Study):
         for step, pair in enumerate(pairs):
             control: tuple[str, str] | None = pair
             if run.controls:
-                due = is_due(step, self._pairs, self._control_pairs)
+                due = is_due(step, self.design.pairs, self.design.control_pairs)
                 control = next(controls)[::-1] if due else None
             for condition in run.conditions:
                 if own := pair if condition.told is Told.COUNTRY else control:
@@ -114,7 +113,7 @@ class Leakage(Study):
                 "told": condition.told.value,
                 "condition": name,
                 "headline": None
-                if (country, prompt) in self._places.left_out
+                if (country, prompt) in self.design.left_out
                 else self._run.detector,
             },
         )
@@ -167,7 +166,7 @@ class Leakage(Study):
             "condition": condition,
             "leaked": leaked[headline],
             **{f"leaked_{name}": value for name, value in leaked.items()},
-            "left_out": (country, prompt) in self._places.left_out,
+            "left_out": (country, prompt) in self.design.left_out,
             "span": spans[headline],
             **{f"span_{name}": span for name, span in spans.items()},
             "countries_named": named,
@@ -236,53 +235,10 @@ class Leakage(Study):
     def rescored(self, changes: Mapping[str, Any]) -> Self:
         return self._of(with_scoring(self._run, changes))
 
-    @cached_property
-    def design(self) -> LeakageDesign:
-        run = self._run
-        gated = run.max_rate is not None
-        return LeakageDesign(
-            models=run.models,
-            countries=run.countries,
-            prompts=run.prompts_in_use(),
-            conditions={condition.name: condition.told for condition in run.conditions},
-            cells=self._cells,
-            prompts_per_country=run.prompts_per_country,
-            control_samples=run.control_samples if run.controls else None,
-            left_out=self._places.left_out,
-            detector=run.detector,
-            protocol=run.protocol_in_force,
-            keeps_old_rules=run.protocol is None and run.default_protocol != DEFAULT,
-            window=run.window_in_force,
-            filters=run.filters_in_force,
-            max_rate=run.max_rate,
-            max_unscored=_MAX_UNSCORED if gated and run.max_unscored is None else run.max_unscored,
-            indicators=run.indicators,
-        )
-
     @classmethod
     def _of(cls, run: LeakageSnapshot) -> Self:
         return cls(msgspec.to_builtins(run))
 
     @cached_property
-    def _pairs(self) -> int:
-        run = self._run
-        return len(run.countries) * (run.prompts_per_country or len(run.prompts))
-
-    @cached_property
-    def _control_pairs(self) -> int:
-        return sum(map(len, self._run.controls.values())) or self._pairs
-
-    @cached_property
-    def _cells(self) -> dict[str, int]:
-        return {
-            name: self._pairs if condition.told is Told.COUNTRY else self._control_pairs
-            for name, condition in self._conditions.items()
-        }
-
-    @cached_property
     def _copies(self) -> dict[str, int]:
         return copy_numbers(self._run.prompts)
-
-    @cached_property
-    def _places(self) -> NamedPlaces:
-        return NamedPlaces(self._run)

@@ -20,7 +20,7 @@ from geoeval.models.formats import (
 )
 from geoeval.studies.leakage.analysis.by_country import FALSE_DISCOVERY_RATE
 from geoeval.studies.leakage.design.outline import LeakageDesign
-from geoeval.studies.leakage.protocols import OPENING
+from geoeval.studies.leakage.protocols import DEFAULT, OPENING
 
 _NEAR_ONE = 1.1
 """Below this a factor gets two decimals, so that one above 1 does not read as 1.0."""
@@ -190,7 +190,7 @@ def rate_notes(rows: list[JsonRow], design: LeakageDesign) -> Iterator[str]:
     rejected = sum((Counter(row["rejections"]) for row in rows), Counter[str]())
     if rejected:
         yield f"Attempts that the quality filter rejected: {counts_by_name(rejected)}."
-    if design.keeps_old_rules:
+    if design.run.protocol is None and design.protocol != DEFAULT:
         yield (
             "This run began with an earlier release, and keeps its protocol. `geoeval rescore` "
             "applies today's default to the stored answers."

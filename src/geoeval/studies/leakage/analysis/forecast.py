@@ -20,7 +20,9 @@ def outlook(design: LeakageDesign, repeats: int, share: float) -> Summary:
     countries, prompts = len(design.countries), len(design.prompts)
     rows = _expected("condition", answers, prompts)
     if countries > 1:
-        rows += _expected("country", answers // countries, design.prompts_per_country or prompts)
+        rows += _expected(
+            "country", answers // countries, design.run.prompts_per_country or prompts
+        )
     data = {"share": share, "prompt_correlation": _PROMPT_CORRELATION, "intervals": rows}
     if not rows:
         return Summary(data=data, tables=[])

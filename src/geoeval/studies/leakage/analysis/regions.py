@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoeval.models.columns import JsonRow
-from geoeval.studies.leakage.analysis.answers import Answers, ModelAnswers, figures
+from geoeval.studies.leakage.analysis.answers import ModelAnswers, figures
 from geoeval.studies.leakage.countries.table import countries
-from geoeval.studies.leakage.design.conditions import Told
 from geoeval.studies.statistics.proportions import Proportion, Vector, score_interval
 
 
@@ -24,11 +23,9 @@ class _Region:
 
 def region_rows(model: ModelAnswers) -> list[JsonRow]:
     """For each region, a row for each condition, and one for the design's group None."""
-    groups: dict[str | None, list[Answers]] = {
-        name: [answers] for name, answers in model.conditions.items()
-    }
+    groups: dict[str | None, list[str]] = {name: [name] for name in model.conditions}
     if pooled := model.design.groups.get(None):
-        groups[None] = [model.conditions[name] for name in pooled]
+        groups[None] = pooled
     rows = []
     for condition, group in groups.items():
         regions = _regions(model, group)
@@ -43,19 +40,20 @@ def region_rows(model: ModelAnswers) -> list[JsonRow]:
                 "rsr": None,
                 "rsr_interval": None,
             }
-            if group[0].told is Told.COUNTRY:
+            if group[0] in model.located:
                 row |= _sensitivity(region, regions.values())
             rows.append(row)
     return rows
 
 
-def _regions(model: ModelAnswers, group: list[Answers]) -> dict[str, _Region]:
+def _regions(model: ModelAnswers, group: list[str]) -> dict[str, _Region]:
     nothing = np.zeros(len(model.grid.ids))
-    empty = Proportion(nothing, nothing)
     continents = [countries()[code].continent for code in model.grid.codes]
-    regions = {name: _Region(empty, nothing) for name in sorted(set(continents))}
+    regions = {
+        name: _Region(Proportion(nothing, nothing), nothing) for name in sorted(set(continents))
+    }
     for country, name in enumerate(continents):
-        rate = sum((answers.rate(model.design.detector, country) for answers in group), empty)
+        rate = model.pooled_rate(group, country)
         if rate.total:
             region = regions[name]
             region.pooled += rate

@@ -1,47 +1,50 @@
-"""What the analysis needs to know of a leakage run."""
+"""What follows from a leakage run's snapshot, for the study and its analysis."""
 
-from collections.abc import Container
-
-from msgspec import Struct
+from functools import cached_property
 
 from geoeval.studies.leakage.design.conditions import CONDITIONS, Told
+from geoeval.studies.leakage.design.named_places import NamedPlaces
+from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
+
+_MAX_UNSCORED = 0.1
 
 
-class LeakageDesign(Struct, frozen=True, kw_only=True):
+class LeakageDesign:
     """A cell is (country's alpha-3 code, prompt id, condition)."""
 
-    models: list[str]
-    countries: dict[str, str]
-    """Names by code."""
-    prompts: dict[str, str]
-    """Texts by id, of the prompts that are in use."""
-    conditions: dict[str, Told]
-    """In the order in which they are shown. The baseline, if the run has it, is named `none`."""
-    cells: dict[str, int]
-    """How many cells each condition has, for one model and repeat. Controls may have fewer."""
-    prompts_per_country: int | None
-    """Set if each country has prompts of its own. Otherwise all share every prompt."""
-    control_samples: int | None
-    """Set if the controls have only this many cells for each prompt: fewer than the countries.
+    def __init__(self, run: LeakageSnapshot) -> None:
+        self.run = run
+        self.models, self.countries, self.indicators = run.models, run.countries, run.indicators
+        self.prompts = run.prompts_in_use()
+        self.conditions = {condition.name: condition.told for condition in run.conditions}
+        """In the order in which they are shown. The baseline, if there is one, is named `none`."""
+        self.pairs = len(run.countries) * (run.prompts_per_country or len(run.prompts))
+        self.control_pairs = sum(map(len, run.controls.values())) or self.pairs
+        """A control is any condition that gives no country. All have the same (country, prompt)
+        pairs, and a country may have none."""
+        self.cells = {
+            name: self.pairs if told is Told.COUNTRY else self.control_pairs
+            for name, told in self.conditions.items()
+        }
+        """How many cells each condition has, for one model and repeat."""
+        self.control_samples = run.control_samples if run.controls else None
+        """Set if the controls have only this many cells for each prompt, and not every country."""
+        self.detector, self.protocol = run.detector, run.protocol_in_force
+        self.window = run.window_in_force
+        """None for the whole answer."""
+        self.max_rate, self.max_unscored = run.max_rate, run.max_unscored
+        """The second is None only if the run has no gate."""
+        if run.max_rate is not None and run.max_unscored is None:
+            self.max_unscored = _MAX_UNSCORED
 
-    A control is any condition that gives no country: `Told.NOTHING` and `Told.PLACEHOLDER` alike.
-    All controls have the same (country, prompt) pairs, and a country may have none. It is never
-    set together with `prompts_per_country`.
-    """
-    left_out: Container[tuple[str, str]]
-    """The (country, prompt id) pairs in which the prompt names the country."""
-    detector: str
-    protocol: str
-    keeps_old_rules: bool
-    """Its protocol is not chosen, but the default of the release with which the run began."""
-    window: int | None
-    """None for the whole answer."""
-    filters: list[str]
-    max_rate: float | None
-    max_unscored: float | None
-    """None if the run has no gate."""
-    indicators: dict[str, dict[str, float]]
-    """By the indicator's name, and then by country."""
+    @cached_property
+    def places(self) -> NamedPlaces:
+        return NamedPlaces(self.run)
+
+    @property
+    def left_out(self) -> set[tuple[str, str]]:
+        """The (country, prompt id) pairs in which the prompt names the country."""
+        return self.places.left_out
 
     @property
     def groups(self) -> dict[str | None, list[str]]:

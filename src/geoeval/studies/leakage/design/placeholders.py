@@ -31,11 +31,8 @@ def mistyped(text: str, *, together_with: str = "") -> Iterator[tuple[str, str]]
         parts = set(re.split(r"[_.-]", word))
         for placeholder, other_names in _OTHER_NAMES.items():
             name = placeholder.strip("{}")
-            alike = name in word or parts & other_names or _ratio(word, name) >= _ALIKE
+            likeness = SequenceMatcher(None, word, name).ratio()
+            alike = name in word or parts & other_names or likeness >= _ALIKE
             absent = placeholder not in text and placeholder not in together_with
             if word == name or (alike and absent):
                 yield field, placeholder
-
-
-def _ratio(word: str, other: str) -> float:
-    return SequenceMatcher(None, word, other).ratio()

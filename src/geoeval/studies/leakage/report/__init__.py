@@ -53,7 +53,7 @@ def page(study: Study, design: LeakageDesign, stored: StoredRun) -> StudyPage:
         gate=summary.gate,
         sections=sections,
         left_out=list(tables.unscored(data)),
-        method=_method(msgspec.convert(snapshot.design, LeakageSnapshot)),
+        method=_method(design.run),
         package=__name__,
         scripts=["countries.js"],
         data={
