@@ -4,8 +4,14 @@ import math
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
-from prometheus_client.core import Metric
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+    Metric,
+)
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from geoeval.broker.coordinator_client import CoordinatorClient
 from geoeval.models.errors import ServiceError
@@ -62,29 +68,22 @@ class _Page:
     """The samples of one scrape, by family."""
 
     def __init__(self) -> None:
-        self.families: dict[str, Metric] = {}
+        name = "call_duration_seconds"
+        self._latency = HistogramMetricFamily(
+            f"geoeval_{name}", METRICS[name], labels=["run", "model"]
+        )
+        self.families: dict[str, Metric] = {name: self._latency}
 
     def add(self, name: str, value: float, labels: Mapping[str, str], meaning: str = "") -> None:
-        kind = "counter" if name.endswith("_total") else "gauge"
-        self._family(name, kind, meaning).add_sample(f"geoeval_{name}", dict(labels), value)
+        if name not in self.families:
+            kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
+            self.families[name] = kind(f"geoeval_{name}", meaning or METRICS[name])
+        self.families[name].add_sample(f"geoeval_{name}", dict(labels), value)
 
     def add_latency(self, counted: Mapping[str, float], labels: dict[str, str]) -> None:
-        family = self._family("call_duration_seconds", "histogram")
-        below = list(accumulate(counted[band] for band in LATENCY_BANDS))
-        for edge, calls in zip(LATENCY_EDGES_S, below, strict=True):
-            family.add_sample(
-                f"{family.name}_bucket",
-                labels | {"le": "+Inf" if edge == math.inf else repr(float(edge))},
-                calls,
-            )
-        family.add_sample(f"{family.name}_count", labels, below[-1])
-        family.add_sample(f"{family.name}_sum", labels, counted["latency_s"])
-
-    def _family(self, name: str, kind: str, meaning: str = "") -> Metric:
-        if name not in self.families:
-            stem = f"geoeval_{name.removesuffix('_total')}"
-            self.families[name] = Metric(stem, meaning or METRICS[name], kind)
-        return self.families[name]
+        below = accumulate(counted[band] for band in LATENCY_BANDS)
+        buckets = list(zip(map(floatToGoString, LATENCY_EDGES_S), below, strict=True))
+        self._latency.add_metric([labels["run"], labels["model"]], buckets, counted["latency_s"])
 
 
 class Metrics(Collector):

@@ -36,10 +36,6 @@ def column_types(study: type[Study]) -> Mapping[str, Any]:
     return {**_JOB, **study.column_types(), **_STORED}
 
 
-def rows(connection: Connection, run: Run) -> Iterator[dict[str, Any]]:
-    return _rows(connection, run, study_of(runs.snapshot(connection, run.id)))
-
-
 def table(connection: Connection, run: Run) -> "pyarrow.Table":
     """All the rows in memory, with the schema of an exported Parquet file."""
     from geoeval.reports import export_arrow
