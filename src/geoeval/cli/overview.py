@@ -45,7 +45,8 @@ def status(
     from geoeval.models.config import Config
     from geoeval.reports import status as report
     from geoeval.store import runs
-    from geoeval.store.database import NoDatabaseError, reading
+    from geoeval.store.database import reading
+    from geoeval.store.sqlite_file import NoDatabaseError
 
     if name is not None:
         (show_json if as_json else show_status)(geoeval.status(name))

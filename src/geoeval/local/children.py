@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from geoeval.files.private import open_private
 from geoeval.models.errors import ServiceError
 
 _QUICK_DEATH_S = 60
@@ -48,9 +49,12 @@ class Child:
         self._environment = {**os.environ, **environment}
         self._inherit = inherit
         self._quick_failures = 0
-        if log.exists() and log.stat().st_size > _LARGEST_LOG:
-            log.replace(log.with_suffix(".old.log"))
-        self._start()
+        try:
+            if log.exists() and log.stat().st_size > _LARGEST_LOG:
+                log.replace(log.with_suffix(".old.log"))
+            self._start()
+        except OSError as error:
+            raise ServiceError(f"The {name} cannot be started: {error}.") from error
 
     @property
     def alive(self) -> bool:
@@ -81,7 +85,7 @@ class Child:
             self._process.stdin.close()
 
     def _start(self) -> None:
-        with self.log.open("ab") as log:
+        with open_private(self.log, "ab") as log:
             self._process = subprocess.Popen(
                 self._command,
                 stdin=subprocess.PIPE,

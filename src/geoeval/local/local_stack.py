@@ -11,6 +11,7 @@ from msgspec import UNSET
 
 from geoeval.broker.coordinator_client import CoordinatorClient
 from geoeval.broker.protocol import DRAIN_S
+from geoeval.files.private import make_private_folder
 from geoeval.local import requirements, served_model
 from geoeval.local.children import Child, stop_all
 from geoeval.local.private_redis import PrivateRedis
@@ -44,7 +45,8 @@ class LocalStack:
         with ExitStack() as exits:
             url = self._config.redis_url
             try:
-                self._logs.mkdir(parents=True, exist_ok=True)
+                make_private_folder(self._config.home)
+                make_private_folder(self._logs)
                 if url is None:
                     redis = PrivateRedis(self._config.home, redis_server(self._terminal.notify))
                     self._redis = exits.enter_context(redis)

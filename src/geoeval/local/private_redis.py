@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Self
 from urllib.parse import quote
 
+from geoeval.files.private import make_private_folder, open_private
 from geoeval.local import keeper
 from geoeval.local.children import last_line
 from geoeval.models.errors import ServiceError
@@ -51,8 +52,8 @@ class PrivateRedis:
         return self._keeper is not None
 
     def __enter__(self) -> Self:
-        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._users = (self._folder / keeper.USERS_LOCK).open("a")
+        make_private_folder(self._folder)
+        self._users = open_private(self._folder / keeper.USERS_LOCK, "a")
         try:
             fcntl.flock(self._users, fcntl.LOCK_SH)
             self.revive()
@@ -67,7 +68,7 @@ class PrivateRedis:
         self._users.close()
         deadline = time.monotonic() + 3
         while self._is_kept() and time.monotonic() < deadline:
-            with (self._folder / keeper.USERS_LOCK).open("a") as users:
+            with open_private(self._folder / keeper.USERS_LOCK, "a") as users:
                 if not _try_lock(users, fcntl.LOCK_EX) and _try_lock(users, fcntl.LOCK_SH):
                     return
             time.sleep(0.01)
@@ -76,11 +77,11 @@ class PrivateRedis:
 
     def revive(self) -> None:
         """Start a keeper unless one is alive."""
-        with (self._folder / keeper.ADDRESS).open("a+") as note:
+        with open_private(self._folder / keeper.ADDRESS, "a+") as note:
             fcntl.flock(note, fcntl.LOCK_EX)
             note.seek(0)
             self._address = note.read()
-            with (self._folder / keeper.KEEPER_LOCK).open("a") as lock:
+            with open_private(self._folder / keeper.KEEPER_LOCK, "a") as lock:
                 if not _try_lock(lock, fcntl.LOCK_EX):
                     return
                 if not _is_ours(self._address):
@@ -93,7 +94,7 @@ class PrivateRedis:
         if self._keeper:
             self._keeper.poll()
         arguments = [self._server, str(self._folder), self._address, str(lock)]
-        with self._log.open("ab") as log:
+        with open_private(self._log, "ab") as log:
             self._keeper = subprocess.Popen(
                 [sys.executable, "-P", "-m", keeper.__name__, *arguments],
                 stdin=subprocess.DEVNULL,
@@ -101,6 +102,7 @@ class PrivateRedis:
                 stderr=log,
                 pass_fds=[lock],
                 start_new_session=True,
+                umask=0o077,  # For the files that Redis saves.
             )
 
     def _wait_until_up(self) -> None:
@@ -114,9 +116,9 @@ class PrivateRedis:
 
     def _is_kept(self) -> bool:
         # Under the lock that `revive` takes, so that this look is not mistaken for a keeper.
-        with (self._folder / keeper.ADDRESS).open("a") as note:
+        with open_private(self._folder / keeper.ADDRESS, "a") as note:
             fcntl.flock(note, fcntl.LOCK_EX)
-            with (self._folder / keeper.KEEPER_LOCK).open("a") as lock:
+            with open_private(self._folder / keeper.KEEPER_LOCK, "a") as lock:
                 return not _try_lock(lock, fcntl.LOCK_EX)
 
 

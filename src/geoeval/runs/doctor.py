@@ -17,8 +17,9 @@ from geoeval.models.errors import GeoevalError, InputError
 from geoeval.models.runs import Lane, Source, State
 from geoeval.services.keys import read_key
 from geoeval.store import runs
-from geoeval.store.database import Database, NoDatabaseError
+from geoeval.store.database import Database
 from geoeval.store.lease import feeding_broker
+from geoeval.store.sqlite_file import NoDatabaseError
 
 
 class Check(Struct, frozen=True):

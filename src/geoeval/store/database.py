@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -12,10 +12,11 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from geoeval.models.clock import Clock
 from geoeval.models.config import Config, without_secrets
-from geoeval.models.errors import InputError, StoreUnavailableError
+from geoeval.models.errors import StoreUnavailableError
 from geoeval.store import schema
 from geoeval.store.addresses import engine_for, url_of
 from geoeval.store.schema import REVISION, database_info
+from geoeval.store.sqlite_file import usable_file
 
 _SQLITE_BEGIN = {False: "BEGIN", True: "BEGIN IMMEDIATE"}
 # Writers take turns, as they do in SQLite, so that each sees all that the last one did. A writer
@@ -34,27 +35,34 @@ class Database:
 
     Every method, here and in the modules that use it, raises `StoreUnavailableError` if the
     database is locked, full or out of reach. The transaction is then rolled back. A writer waits
-    `busy_wait_s` for another. All who work on the database go by its `clock`.
+    `busy_wait_s` for another. All who work on the database go by its `clock`. One that
+    `only_reads` may be in a read-only folder.
     """
 
     def __init__(
-        self, config: Config, *, create: bool = True, clock: Clock = time, busy_wait_s: float = 2
+        self,
+        config: Config,
+        *,
+        create: bool = True,
+        only_reads: bool = False,
+        clock: Clock = time,
+        busy_wait_s: float = 2,
     ) -> None:
         self.clock = clock
         self._busy_wait_s = busy_wait_s
         url = url_of(config)
         self._sqlite = url.get_backend_name() == "sqlite"
         self.label = str(url.database)
-        if self._sqlite:
-            _make_room(Path(self.label), create)
-        else:
-            self.label = without_secrets(str(url.set(drivername="postgresql")))
-        self._engine = engine_for(url, busy_wait_s)
-        try:
+        with ExitStack() as exits:
+            if self._sqlite:
+                file = usable_file(Path(self.label), create=create, only_reads=only_reads)
+                url = url.set(database=str(exits.enter_context(file)))
+            else:
+                self.label = without_secrets(str(url.set(drivername="postgresql")))
+            self._engine = engine_for(url, busy_wait_s)
+            exits.callback(self._engine.dispose)
             identity = self._open()
-        except BaseException:
-            self.close()
-            raise
+            self._exits = exits.pop_all()
         # A copied SQLite file has its original's id, so its path tells the two apart.
         place = self.label if self._sqlite else ""
         self.id = hashlib.sha256(f"{identity}{place}".encode()).hexdigest()[:12]
@@ -67,7 +75,7 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._exits.close()
 
     def read(self) -> AbstractContextManager[Connection]:
         """A consistent view, which holds up no writer."""
@@ -115,28 +123,8 @@ class Database:
 @contextmanager
 def reading(config: Config) -> Iterator[Connection]:
     """One look at a database that must exist."""
-    with Database(config, create=False) as database, database.read() as connection:
+    with Database(config, create=False, only_reads=True) as database, database.read() as connection:
         yield connection
-
-
-class NoDatabaseError(InputError):
-    """Nothing has been run here yet."""
-
-
-def _make_room(file: Path, create: bool) -> None:
-    try:
-        if create:
-            file.parent.mkdir(parents=True, exist_ok=True)
-        elif not file.exists():
-            raise NoDatabaseError(
-                f"There are no runs in {file.parent}. Go to the folder where you ran geoeval, "
-                "or set GEOEVAL_HOME."
-            )
-    except OSError as error:
-        raise InputError(
-            f"Cannot use the folder {file.parent}: {error.strerror}. "
-            "Set GEOEVAL_HOME to a folder that you can write to."
-        ) from error
 
 
 def _revision(connection: Connection) -> str | None:

@@ -12,7 +12,8 @@ from geoeval.models.outcomes import Result
 from geoeval.models.runs import Lane, Snapshot, Source
 from geoeval.runfile.loader import load
 from geoeval.store import outcomes, runs
-from geoeval.store.database import NoDatabaseError, reading
+from geoeval.store.database import reading
+from geoeval.store.sqlite_file import NoDatabaseError
 from geoeval.studies import study_of
 from geoeval.studies.training_sets import Tuner, tuner_of
 from geoeval.tuning.options import Options
