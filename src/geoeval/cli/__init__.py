@@ -2,8 +2,6 @@
 
 import atexit
 import gc
-import io
-import os
 import sys
 
 import typer
@@ -11,6 +9,7 @@ import typer
 from geoeval.cli import data, fleet, geocode, overview, report, results, runs, tune
 from geoeval.cli.exits import Exit
 from geoeval.models.errors import GeoevalError, InputError
+from geoeval.terminal.pipes import ignore_closed_pipes
 
 _EPILOG = """\b
 Examples:
@@ -24,6 +23,9 @@ Environment:
   GEOEVAL_HOME          where runs are stored (default ./.geoeval)
   GEOEVAL_REDIS_URL     a fleet's Redis (default: `run` starts its own)
   GEOEVAL_DATABASE_URL  the database (default: SQLite in GEOEVAL_HOME)
+
+API keys come from the environment, or else from a file .env beside the run file. A command with no
+run file looks in the current folder.
 
 Exit codes: 0 finished; 1 a gate or check failed; 2 bad input, nothing started; 3 stopped early
 or with failed jobs, and resumable.
@@ -87,9 +89,7 @@ def main() -> None:
     # and not at all at exit. That saves each process about a third of a second.
     gc.set_threshold(20_000, 20, 20)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Answers come in any script, and a terminal may know only ASCII or Latin-1.
-        sys.stdout.reconfigure(errors="replace")
+    ignore_closed_pipes()
     try:
         app(prog_name="geoeval")
     except GeoevalError as error:
@@ -97,5 +97,3 @@ def main() -> None:
 
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.INCOMPLETE)
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
