@@ -7,8 +7,10 @@ from typing import Self
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 StrPath = str | os.PathLike[str]
+ENV_FILE = Path(".env")
 
 
 class Config(Struct, frozen=True, kw_only=True):
@@ -19,6 +21,8 @@ class Config(Struct, frozen=True, kw_only=True):
     """A fleet's Redis. Without it, `geoeval run` starts a private one."""
     database_url: str | None
     """Without it, the database is a SQLite file in `home`."""
+    env_file: Path = ENV_FILE
+    """It has the API keys that the environment lacks. Nothing else is read from it."""
 
     @classmethod
     def from_environment(cls, home: StrPath | None = None) -> Self:
@@ -27,6 +31,10 @@ class Config(Struct, frozen=True, kw_only=True):
             redis_url=_with_password(os.environ.get("GEOEVAL_REDIS_URL", "").strip()) or None,
             database_url=os.environ.get("GEOEVAL_DATABASE_URL", "").strip() or None,
         )
+
+    def for_run_file(self, file: Path) -> Self:
+        """With the keys that are beside it."""
+        return replace(self, env_file=file.absolute().parent / ENV_FILE)
 
 
 def _with_password(url: str) -> str:

@@ -56,8 +56,9 @@ def worker(
     attached: _Flag = False,
     only_run: Annotated[str | None, typer.Option(hidden=True)] = None,
     local_server: Annotated[list[str] | None, typer.Option(hidden=True)] = None,
+    env_file: Annotated[str, typer.Option(hidden=True)] = ".env",
 ) -> None:
-    """Make calls for the fleet at GEOEVAL_REDIS_URL, with the keys in this environment."""
+    """Make calls for the fleet at GEOEVAL_REDIS_URL, with keys from the environment or .env."""
     url = _fleet_url()
     start_logging("text" if attached else log_format, log_level)
     if health_file and not os.access(health_file.parent, os.W_OK):
@@ -69,7 +70,7 @@ def worker(
     from geoeval.workers.process import work
 
     listed = os.environ.get("GEOEVAL_ALLOWED_HOSTS", "").replace(",", " ").split()
-    keys = KeyPolicy([*listed, *(allow_host or [])])
+    keys = KeyPolicy([*listed, *(allow_host or [])], Path(env_file))
     servers = {model: url for url, model in (entry.split("=", 1) for entry in local_server or [])}
     if attached:
         when_parent_dies(lambda: os.kill(os.getpid(), signal.SIGTERM))
@@ -101,6 +102,7 @@ def aggregator(
     start_logging("text" if attached else log_format, log_level)
 
     from geoeval.aggregator.loop import Aggregator
+    from geoeval.aggregator.startup import wait_for_database
     from geoeval.broker.coordinator_client import CoordinatorClient
     from geoeval.local.children import when_parent_dies
     from geoeval.models.config import Config
@@ -108,7 +110,9 @@ def aggregator(
     from geoeval.store.lease import FLEET
 
     config = Config.from_environment()
-    with Database(config) as database, CoordinatorClient(url, database.id) as broker:
+    # One that `run` started must not wait: nothing would end it if `run` were killed meanwhile.
+    database = Database(config) if attached else wait_for_database(config)
+    with database, CoordinatorClient(url, database.id) as broker:
         process = Aggregator(database, broker, str(config.home) if private_redis else FLEET)
         if attached:
             when_parent_dies(process.linger)
@@ -137,8 +141,8 @@ def doctor(
     from geoeval.runs.doctor import examine
 
     lanes = load(file).snapshot.lanes if file else None
-    checks = []
-    for check in examine(Config.from_environment(), lanes, call=call):
+    config, checks = Config.from_environment(), []
+    for check in examine(config.for_run_file(file) if file else config, lanes, call=call):
         checks.append(check)
         if not as_json:
             say(f"{check.verdict:8}{check.subject}: {check.detail}")

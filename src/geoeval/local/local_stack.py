@@ -95,6 +95,7 @@ class LocalStack:
     def start_workers(self, count: int, run_id: int, lanes: Sequence[Lane]) -> None:
         """They serve this run alone, and may send each key where its run file says."""
         options = ["--only-run", run_key(self._database, run_id)]
+        options.append(f"--env-file={self._config.env_file}")
         for endpoint in (lane.endpoint for lane in lanes if lane.endpoint.api_key_env):
             options += ["--allow-host", f"{endpoint.api_key_env}={host_of(endpoint.base_url)}"]
         for model, url in self._servers.items():

@@ -56,7 +56,7 @@ def examine(config: Config, lanes: list[Lane] | None, *, call: bool) -> Iterator
     for name, lane in (stored if lanes is None else {ln.name: ln for ln in lanes}).items():
         if lane.source is not Source.OFFLINE:
             subject = f"{lane.source} {name}"
-            yield _model(subject, lane, call=call, on_fleet=config.redis_url is not None)
+            yield _model(subject, lane, config, call=call)
 
 
 def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
@@ -103,16 +103,16 @@ def _fleet(url: str, database: str, fed: bool) -> Iterator[Check]:
         )
 
 
-def _model(subject: str, lane: Lane, *, call: bool, on_fleet: bool) -> Check:
+def _model(subject: str, lane: Lane, config: Config, *, call: bool) -> Check:
     endpoint = lane.endpoint
     try:
         if lane.is_local:
             requirements.require_servable(endpoint)
             notice = served_model.download_notice(endpoint.model)
             return Check(subject, "ok", notice or "It is on this machine, and starts with the run.")
-        key = read_key(endpoint.api_key_env) if endpoint.api_key_env else None
+        key = read_key(endpoint.api_key_env, config.env_file) if endpoint.api_key_env else None
     except InputError as error:
-        if on_fleet and not call:
+        if config.redis_url and not call:
             return Check(subject, "note", f"{error} Only the workers need it.")
         return Check(subject, "problem", str(error))
     if call:

@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -50,20 +51,20 @@ def refuse_for_fleet(lanes: list[Lane], describe: Describe) -> None:
             raise InputError(describe(lane.name, "base_url", f"{remedy} {PUBLIC_NOMINATIM}"))
 
 
-def _unmet_needs(lanes: list[Lane], describe: Describe) -> list[str]:
+def _unmet_needs(lanes: list[Lane], env_file: Path, describe: Describe) -> list[str]:
     """What this machine lacks to make these lanes' calls itself."""
     problems = []
     for lane in lanes:
         variable = lane.endpoint.api_key_env
         try:
             if variable:
-                read_key(variable)
+                read_key(variable, env_file)
             if lane.is_local:
                 requirements.require_servable(lane.endpoint)
         except KeyUnavailableError as error:
             others = (name for name in os.environ if name != variable and "KEY" in name.upper())
             hint = suggest(variable or "", others, strict=True)
-            remedy = f"Set it with: export {variable}=... {hint}".strip()
+            remedy = f"Add the line {variable}=... to that file, or export it. {hint}".strip()
             problems.append(describe(lane.name, "api_key_env", f"{error} {remedy}"))
         except InputError as error:
             problems.append(
@@ -105,6 +106,7 @@ class Runner:
         failed_too: bool = False,
     ) -> bool:
         """Store a run and work on it. Returns whether the user interrupted that."""
+        self._config = self._config.for_run_file(loaded.source.path)
         with self._watcher:
             with self._database.write() as connection:
                 run = control.save(connection, loaded)
@@ -137,7 +139,7 @@ class Runner:
         unfinished = {name for name, totals in run.lanes.items() if totals.ended < totals.planned}
         lanes = runs.snapshot(connection, run.id).lanes
         self._lanes = [lane for lane in lanes if lane.name in unfinished]
-        problems = _unmet_needs(self._lanes, describe)
+        problems = _unmet_needs(self._lanes, self._config.env_file, describe)
         self._can_call = not problems
         if not run.pending:
             return

@@ -1,13 +1,19 @@
-"""API keys: where a worker may send them, and keeping them out of all that it reports."""
+"""API keys: reading them, where a worker may send them, and keeping them out of its reports."""
 
+import io
 import ipaddress
 import json
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from dotenv import dotenv_values
+
+from geoeval.files.text_files import read_text
 from geoeval.models.calls import Endpoint
+from geoeval.models.config import ENV_FILE
 from geoeval.models.errors import InputError
 from geoeval.services.geoparsers import GEOPARSERS, Geoparser
 from geoeval.services.providers import PROVIDERS, Provider
@@ -20,15 +26,32 @@ class KeyUnavailableError(InputError):
     """This process has no key that it may send to an endpoint."""
 
 
-def read_key(variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
+def read_key(variable: str, env_file: Path) -> str:
+    """From the environment, or else from the file.
+
+    What is read never enters an environment. A stranger's run file may name any variable as its
+    key, such as PYTHONPATH, and their `.env` would then steer our processes.
+    """
+    key = os.environ.get(variable, "").strip() or _saved_key(variable, env_file)
     if not key:
-        raise KeyUnavailableError(f"The variable {variable} is not set, or is empty.")
+        raise KeyUnavailableError(
+            f"The variable {variable} is not set, or is empty, both in the environment and in "
+            f"{env_file.absolute()}."
+        )
     if not (key.isascii() and key.isprintable()):
         raise KeyUnavailableError(
             f"The variable {variable} holds a line break or another character that no key has."
         )
     return key
+
+
+def _saved_key(variable: str, env_file: Path) -> str:
+    try:
+        # A folder of this name is usually a virtual environment.
+        text = read_text(env_file) if env_file.is_file() else ""
+    except (InputError, OSError) as error:
+        raise KeyUnavailableError(f"The variable {variable} is not set. {error}") from None
+    return (dotenv_values(stream=io.StringIO(text), interpolate=False).get(variable) or "").strip()
 
 
 def host_of(url: str) -> str:
@@ -48,7 +71,8 @@ class KeyPolicy:
     Each entry of `allowed` is `VARIABLE=HOST`, or a bare `HOST`, which may be sent any variable.
     """
 
-    def __init__(self, allowed: Iterable[str] = ()) -> None:
+    def __init__(self, allowed: Iterable[str] = (), env_file: Path = ENV_FILE) -> None:
+        self._env_file = env_file
         self._allowed: set[tuple[str, str]] = set()
         for entry in allowed:
             variable, _, host = entry.strip().rpartition("=")
@@ -73,7 +97,7 @@ class KeyPolicy:
                 f"The worker may not send {variable} to {host}. "
                 f"To allow it, start the worker with --allow-host {variable}={host}."
             )
-        return read_key(variable)
+        return read_key(variable, self._env_file)
 
 
 def _is_providers_own(endpoint: Endpoint, variable: str) -> bool:

@@ -59,6 +59,17 @@ def engine_for(url: URL, busy_wait_s: float = 0) -> Engine:
     return create_engine(url, hide_parameters=True, connect_args=options)
 
 
+def is_down(url: URL) -> bool:
+    """Whether its server is out of reach, starting or stopping. It asks as `pg_isready` does."""
+    if url.get_backend_name() == "sqlite":
+        return False
+    from psycopg import conninfo, pq
+
+    settings = dict(url.get_dialect()().create_connect_args(url)[1])
+    answer = pq.PGconn.ping(conninfo.make_conninfo(**settings).encode())
+    return answer in (pq.Ping.NO_RESPONSE, pq.Ping.REJECT)
+
+
 def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # We say BEGIN ourselves.
     connection.execute("PRAGMA journal_mode = WAL")
