@@ -1,5 +1,6 @@
 """Rows of a user's data file, and what its reader knows of the columns."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -14,6 +15,7 @@ from geoeval.models.errors import InputError
 EXACT_BELOW = 1e15
 """Spreadsheets keep 15 digits."""
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_GAP = re.compile(r"[-+]?(nan|inf|infinity)|#?n/?a|<na>|none|null|#num!|#div/0!|", re.IGNORECASE)
 
 
 class BadCell(Struct, frozen=True, kw_only=True):
@@ -72,6 +74,8 @@ class FileKind(Struct, frozen=True, kw_only=True):
     """The same for the other columns that are read, such as an id."""
     has_figures: bool = False
     """Any further column may hold figures, so all are read, and a workbook's stay numbers."""
+    has_gaps: bool = False
+    """A feature with NaN or null among its coordinates is no fault. Its `bbox` is all NaN."""
     read_xml: Callable[[Path, str], list[Row]] | None = None
     """Makes rows of a file's text, if it may be XML. It gives none for any other text."""
 
@@ -87,6 +91,15 @@ class FileKind(Struct, frozen=True, kw_only=True):
 def column_name(heading: str) -> str:
     """In lower case, with `_` for spaces."""
     return "_".join(unicodedata.normalize("NFC", heading).translate(_INVISIBLE).lower().split())
+
+
+def is_gap(value: object) -> bool:
+    """Whether it is what programs write for a number that they lack, or could not work out."""
+    if isinstance(value, BadCell):
+        return bool(value.shown) and is_gap(value.shown)
+    if isinstance(value, str):
+        return bool(_GAP.fullmatch(value.strip()))
+    return value is None or (isinstance(value, float) and not math.isfinite(value))
 
 
 def row_ids(rows: Sequence[Row], texts: Sequence[str], derive: Callable[[str], str]) -> list[str]:

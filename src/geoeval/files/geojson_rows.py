@@ -1,5 +1,6 @@
 """GeoJSON: each feature as the values of a row."""
 
+import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from typing import Any
 
 from geoeval.models.errors import InputError
 from geoeval.models.geometry import narrowest_sides
-from geoeval.models.rows import column_name
+from geoeval.models.rows import FileKind, column_name, is_gap
 
 _WGS_84 = re.compile(r"(.*\W)?(crs:?84h?|4326|4979|wgs[ _]?84)", re.IGNORECASE)
 _REPROJECT = "Reproject the file to WGS 84, as with ogr2ogr -t_srs EPSG:4326."
@@ -31,7 +32,9 @@ def is_geojson(value: Any) -> bool:
     return False
 
 
-def feature_values(path: Path, values: list[tuple[int, Any]]) -> Iterator[tuple[str, Any]]:
+def feature_values(
+    path: Path, values: list[tuple[int, Any]], kind: FileKind
+) -> Iterator[tuple[str, Any]]:
     """The place and the values of each feature, from the file's JSON values and their lines."""
     number, one_a_line = 0, len({line for line, _ in values}) == len(values)
     for line, value in values:
@@ -48,12 +51,12 @@ def feature_values(path: Path, values: list[tuple[int, Any]]) -> Iterator[tuple[
             for feature in features:
                 number += 1
                 place = f"feature {number}" if numbered else place
-                yield place, _values(feature)
+                yield place, _values(feature, kind)
         except ValueError as error:
             raise InputError(f"{path}, {place}: {error}") from error
 
 
-def _values(feature: Any) -> dict[str, Any]:
+def _values(feature: Any, kind: FileKind) -> dict[str, Any]:
     if not isinstance(feature, dict) or feature.get("type", "Feature") != "Feature":
         raise ValueError(
             'this is not a GeoJSON feature. Write {"type": "Feature", "properties": {...}, '
@@ -66,10 +69,24 @@ def _values(feature: Any) -> dict[str, Any]:
         raise ValueError('"properties" must be an object, as in {"name": "Lyon"}, or null.')
     values = dict(properties)
     keys = {column_name(key): key for key in properties}
-    for name, value in {"id": feature.get("id"), **_position(feature)}.items():
+    has_gap = kind.has_gaps and _has_gap(feature)
+    position = {"bbox": [math.nan] * 4} if has_gap else _position(feature)
+    for name, value in {"id": feature.get("id"), **position}.items():
         if value is not None and values.get(key := keys.get(name, name)) is None:
             values[key] = value
     return values
+
+
+def _has_gap(feature: dict[str, Any]) -> bool:
+    parts: list[Any] = [feature]
+    for part in parts:  # It grows while it is gone through.
+        if isinstance(part, dict):
+            parts += filter(None, map(part.get, ("bbox", "geometry", "geometries", "coordinates")))
+        elif isinstance(part, list):
+            parts += part
+        elif is_gap(part):
+            return True
+    return False
 
 
 def _check_crs(member: dict[str, Any]) -> None:

@@ -27,7 +27,7 @@ def json_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     values = list(islice(_values(path, text), MOST_ROWS + 1))
     check_count(path, rows=len(values))
     if path.suffix.lower() == ".geojson" or (values and is_geojson(values[0][1])):
-        return (_row(path, place, value) for place, value in feature_values(path, values))
+        return (_row(path, place, value) for place, value in feature_values(path, values, kind))
     if len(values) == 1 and (listed := _only_list(values[0][1], kind)) is not None:
         check_count(path, rows=len(listed))
         if all(isinstance(value, str) for value in listed):

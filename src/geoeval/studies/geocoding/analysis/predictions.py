@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.files.spreadsheet import from_text
 from geoeval.models.box import Point
@@ -13,8 +14,9 @@ from geoeval.models.calls import Reply
 from geoeval.models.errors import InputError
 from geoeval.models.formats import some
 from geoeval.models.outcomes import Result, Status, Verdict
-from geoeval.models.rows import FileKind, Row
+from geoeval.models.rows import FileKind, Row, is_gap
 from geoeval.studies.geocoding import judge
+from geoeval.studies.geocoding.analysis.gaps import lacks_a_number
 from geoeval.studies.geocoding.answers.boxes import possible_box
 from geoeval.studies.geocoding.data import fields
 from geoeval.studies.geocoding.data.examples import TEXT_KEYS, Example
@@ -32,10 +34,12 @@ _BOX_KEYS = ("bbox", "box")
 _POINT_KEYS = (("lat", "lon"), ("latitude", "longitude"), ("lat", "lng"), ("lat", "long"))
 _ANSWER_KEYS = ("answer", "output", "response", "text")
 _POINTS = "knowledge_point"
+_GAP = Verdict(status=Status.UNPARSED)
 PREDICTIONS = FileKind(
     main="|".join([*_OWN_KEYS, *_BOX_KEYS, *_ANSWER_KEYS, "example_id|west|lat|latitude"]),
     others="id|description|prompt|query|lon|longitude|lng|long|model|method|recaller|repeat"
     f"|gold_bbox|job_id|status|{fields.SIDE_COLUMNS}",
+    has_gaps=True,
 )
 
 
@@ -59,7 +63,7 @@ def read_predictions(
     by_id = {example.id: example for example in examples}
     results: dict[tuple[GeocodingArm, str, int], Result] = {}
     places: dict[tuple[GeocodingArm, str, int], str] = {}
-    strangers, impossible = [], []
+    strangers, impossible, gaps = [], [], []
     column = _column(rows)
     for row in rows:
         key, arm, repeat = _id(row, column, by_id), _arm(row, system), _repeat(row)
@@ -73,7 +77,9 @@ def read_predictions(
             strangers.append(key)
             continue
         found = _verdict(row, arm, by_id[key], area, column)
-        if found is None or "numbers" in found.scores:
+        if found is _GAP:
+            gaps.append(row.place)
+        elif found is None or "numbers" in found.scores:
             impossible.append(row.place)
         results[arm, key, repeat] = _result(arm, key, repeat, found)
     if not results:
@@ -103,6 +109,11 @@ def read_predictions(
         warnings.append(
             f"{len(impossible):,} predictions are out of range or have their axes or sides "
             f"swapped, and count as unanswered: {some(impossible)}. A box is {fields.BBOX}."
+        )
+    if gaps:
+        warnings.append(
+            f"{len(gaps):,} predictions have a blank, NaN or infinity in place of a number, and "
+            f"count as unanswered: {some(gaps)}."
         )
     usable = [result for result in results.values() if result.status is Status.OK]
     read_from = f'the column "{column}"' if column else "the boxes or points"
@@ -135,7 +146,9 @@ def _column(rows: Sequence[Row]) -> str:
     has_coordinates = any(map(_has_coordinates, rows))
     wanted = _OWN_KEYS if has_coordinates else _OWN_KEYS + _ANSWER_KEYS
     column = next((key for key in wanted if key in keys), "")
-    if not (column or has_coordinates):
+    # A misspelt column is a fault, and not a gap in every row.
+    is_whole = any(map(keys.issuperset, [*zip(_BOX_KEYS), *fields.SIDES, *_POINT_KEYS]))
+    if not (column or is_whole):
         raise rows[0].error(
             f'there is no prediction. Give "bbox" as {fields.BBOX}, or "west", "south", "east" and '
             '"north", or "lat" and "lon", or a model\'s words as "answer".'
@@ -192,26 +205,28 @@ def _verdict(
         return Verdict(status=Status(stated))
     if column:
         return _judge_cell(row, column, arm, example, area)
+    row = replace(row, values={k: v for k, v in row.values.items() if not is_gap(v)})
     if given := fields.given_box(row, _BOX_KEYS):
+        if lacks_a_number(given[1]):
+            return _GAP
         return _judge_numbers(fields.four_numbers(row, *given), example, area)
     for keys in _POINT_KEYS:
         numbers = [fields.cell_number(fields.given(row, key)) for key in keys]
-        if numbers[1] is not None:
+        if None not in numbers:
             if not all(map(fields.is_number, numbers)):
                 raise row.error(
                     f'"{keys[0]}" and "{keys[1]}" must be numbers, not {fields.show(numbers)}.'
                 )
             return _judge_numbers(numbers, example, area)
-    return Verdict(status=Status.UNPARSED)
+    return _GAP
 
 
 def _judge_cell(
     row: Row, key: str, arm: GeocodingArm, example: Example, area: str
 ) -> Verdict | None:
     """Four numbers, or a model's words."""
-    given = fields.given(row, key)
-    if given is None:
-        return Verdict(status=Status.UNPARSED)
+    if lacks_a_number(row.values.get(key)) or (given := fields.given(row, key)) is None:
+        return _GAP
     is_box = key.endswith("bbox") and fields.box_numbers(given)
     if is_box or isinstance(given, list | dict) or _has_decimal_commas(given):
         return _judge_numbers(fields.four_numbers(row, f'"{key}"', given), example, area)

@@ -12,7 +12,7 @@ from geoeval.models.box import Box, Point
 from geoeval.models.rows import BadCell, Row
 
 BBOX = "[west, south, east, north] in decimal degrees"
-_SIDES = (
+SIDES = (
     ("west", "south", "east", "north"),
     ("min_lon", "min_lat", "max_lon", "max_lat"),
     ("minlon", "minlat", "maxlon", "maxlat"),
@@ -20,7 +20,7 @@ _SIDES = (
     ("minx", "miny", "maxx", "maxy"),
     ("xmin", "ymin", "xmax", "ymax"),
 )
-SIDE_COLUMNS = "|".join(side for sides in _SIDES for side in sides)
+SIDE_COLUMNS = "|".join(side for sides in SIDES for side in sides)
 _CELL_NUMBER = re.compile(r"[-+]?(?:\d{1,20}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
 _BETWEEN_NUMBERS = re.compile(r"\s*[;|]\s*|,?\s+")
 _NOTHING = ("", "na", "n/a", "#n/a", "nan", "none", "null")
@@ -76,7 +76,7 @@ def given_box(row: Row, keys: Sequence[str]) -> tuple[str, Any] | None:
     for key in keys:
         if (value := given(row, key)) is not None:
             return f'"{key}"', value
-    for sides in _SIDES:
+    for sides in SIDES:
         values = [cell_number(given(row, side)) for side in sides]
         if values != [None] * 4:
             return f'"{sides[0]}" to "{sides[3]}"', values
@@ -90,7 +90,7 @@ def box_numbers(bbox: Any) -> list[float] | None:
         ways = (_BETWEEN_NUMBERS.split(inside), inside.split(","), listed(f"[{inside}]"))
         return next(filter(None, (box_numbers(way) for way in ways if type(way) is list)), None)
     if isinstance(bbox, dict):
-        bbox = next(([bbox[k] for k in sides] for sides in _SIDES if bbox.keys() >= {*sides}), None)
+        bbox = next(([bbox[k] for k in sides] for sides in SIDES if bbox.keys() >= {*sides}), None)
     if not isinstance(bbox, list | tuple) or len(bbox) != 4:
         return None
     numbers = list(map(cell_number, bbox))
