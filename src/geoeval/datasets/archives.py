@@ -36,7 +36,8 @@ def read_parts(data_set: DataSet, path: Path, label: str) -> list[Any]:
     if path.is_dir():
         inside = path.rglob("*") if data_set.nested else path.iterdir()
         files = [file for file in inside if file.is_file()]
-        return [data_set.read(Path(file)) for file in _chosen(data_set, files, label)]
+        chosen = map(Path, _chosen(data_set, files))
+        return _some([data_set.read(file) for file in chosen if not data_set.is_stray(file)], label)
     start = read_bytes(path, 4) if path.is_file() else b""
     packed = start.startswith((ZIP, GZIP)) or path.suffix.lower() == ".tar"
     if not packed or path.suffix.lower() in WORKBOOKS:
@@ -44,16 +45,17 @@ def read_parts(data_set: DataSet, path: Path, label: str) -> list[Any]:
     parts = []
     try:
         with tempfile.TemporaryDirectory() as folder, _members(path, start) as members:
-            for name in _chosen(data_set, list(members), label):
+            for name in _chosen(data_set, list(members)):
                 # Only the last part of its name, so that no member lands outside the folder.
                 copy = Path(folder, name.name)
                 with members[name]() as member:
                     copy.write_bytes(member.read(LARGEST_FILE + 1))
-                parts.append(_read(data_set, copy, f"{name} in {label}"))
+                if not data_set.is_stray(copy):
+                    parts.append(_read(data_set, copy, f"{name} in {label}"))
                 copy.unlink()
     except _BROKEN as error:
         raise InputError(f"Cannot unpack {label}: {error}. Download it again.") from error
-    return parts
+    return _some(parts, label)
 
 
 def _read(data_set: DataSet, path: Path, label: str) -> Any:
@@ -63,11 +65,14 @@ def _read(data_set: DataSet, path: Path, label: str) -> Any:
         raise InputError(str(error).replace(str(path), label)) from error
 
 
-def _chosen(data_set: DataSet, names: Sequence[PurePath], label: str) -> list[PurePath]:
-    chosen = data_set.members(sorted(name for name in names if not name.name.startswith(".")))
-    if not chosen:
+def _chosen(data_set: DataSet, names: Sequence[PurePath]) -> list[PurePath]:
+    return data_set.members(sorted(name for name in names if not name.name.startswith(".")))
+
+
+def _some(parts: list[Any], label: str) -> list[Any]:
+    if not parts:
         raise InputError(f"{label} holds no data file. Check that it is the right one.")
-    return chosen
+    return parts
 
 
 @contextmanager

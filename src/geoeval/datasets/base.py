@@ -44,6 +44,10 @@ class DataSet(ABC):
         """The addresses of what must be added to the parts that a user gave."""
         return ()
 
+    def is_stray(self, path: Path) -> bool:
+        """Whether one of the `members` turns out to be no data file. A damaged one is not stray."""
+        return False
+
     def members(self, names: Sequence[PurePath]) -> list[PurePath]:
         """Which files of an archive or a folder to read."""
         return [name for name in names if name.stem.lower() not in ("readme", "license", "licence")]

@@ -10,13 +10,15 @@ import msgspec
 from msgspec import Struct
 
 from geoeval.datasets.base import DataSet, Notify, Record
-from geoeval.files.text_files import read_text
+from geoeval.files.limits import LARGEST_FILE
+from geoeval.files.text_files import read_bytes, read_text
 from geoeval.models.errors import InputError
-from geoeval.studies.geocoding.data.geocode_xml import entity_rows
+from geoeval.studies.geocoding.data.geocode_xml import entity_rows, has_entity
 
 _TEST_URL = "https://raw.githubusercontent.com/EgoLaparra/geocode-data/HEAD/test/test.xml"
 _ARCHIVE_URL = "https://github.com/EgoLaparra/geocode-data/archive/HEAD.zip"
 _ORIGIN = "GeoCoDe, by Laparra and Bethard (2020); EgoLaparra/geocode-data on GitHub"
+_DOCUMENT_NAME = re.compile(r"gl\d+|(gl)?test", re.IGNORECASE)
 _FILE_ID = re.compile(r"<data\b[^<>]*?\bid\s*=\s*[\"']([^\"'<>]*)")
 
 
@@ -51,6 +53,13 @@ class _GeoCoDe(DataSet):
         file_id = found[1] if (found := _FILE_ID.search(text)) else path.stem
         packed = zlib.compress(msgspec.json.encode([row.values for row in rows]), 1)
         return _Part(is_test="test" in file_id.lower(), packed=packed)
+
+    def is_stray(self, path: Path) -> bool:
+        """Such as the index, GLCollection.xml. A document is known by its name or its entities."""
+        if _DOCUMENT_NAME.fullmatch(path.stem):
+            return False
+        # Without NULs, markup reads alike in every encoding, and a binary file is no error.
+        return not has_entity(read_bytes(path, LARGEST_FILE).replace(b"\0", b"").decode("latin-1"))
 
     def members(self, names: Sequence[PurePath]) -> list[PurePath]:
         return [name for name in names if name.suffix.lower() == ".xml"] or super().members(names)

@@ -10,7 +10,8 @@ from geoeval.models.errors import InputError
 from geoeval.models.rows import Row
 
 _OPENING = re.compile(r"\s*<(?!(!doctype\s+)?html\b)", re.IGNORECASE)
-_SIGN = re.compile(r"<(\w+:)?entity\s[^<]{0,1000}?\b(wikipedia|osm)\s*=|<!ENTITY\s")
+_ENTITY = re.compile(r"<(\w+:)?entity\s[^<]{0,1000}?\b(wikipedia|osm)\s*=")
+_SIGN = re.compile(rf"{_ENTITY.pattern}|<!ENTITY\s")
 _DECLARATIONS = re.compile(r"<!DOCTYPE[^<>]*?(\[|SYSTEM|PUBLIC)")
 _WRAPPED = re.compile(r"(?<![ \t])[ \t]*\n[ \t\n]*")
 _LETTERS = {"node": "N", "way": "W", "relation": "R"}
@@ -22,6 +23,11 @@ _REMEDIES = {
     "mismatched tag": "Close each tag that is opened, in order.",
     "junk after document element": "Put all entities inside one <data>.",
 }
+
+
+def has_entity(text: str) -> bool:
+    """Whether the text describes a place as GeoCoDe does, even if it is not valid XML."""
+    return bool(_ENTITY.search(text))
 
 
 def entity_rows(path: Path, text: str) -> list[Row]:
