@@ -57,6 +57,13 @@ def test_faults_are_waited_out_and_a_heavy_batch_is_halved(osm):
     assert [len(batch) for batch in osm.batches] == [100, 100, 50, 25, 95]
 
 
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": 2}])
+def test_overpass_is_left_alone_for_30_s_after_a_rate_limit(osm, headers):
+    osm.faults = {1: (429, b"", headers)}
+    assert resolve(server_for(overpass_url=osm.url)) == (IDS, [30, 1])
+    assert len(osm.batches) == 3
+
+
 @pytest.mark.parametrize(
     ("fault", "attempts"),
     [

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import httpx
+from msgspec.structs import replace
 
 from geoeval.datasets.osm.base import Element, OsmService, osm_id
 from geoeval.models.calls import Failure, Remedy
@@ -16,6 +17,8 @@ PUBLIC_URL = "https://overpass-api.de"
 FAIR_USE_URL = "https://dev.overpass-api.de/overpass-doc/en/preface/commons.html"
 QUERY_S = 90
 
+_AFTER_RATE_LIMIT_S = 30
+"""The public server asks for this pause, and blocks clients that come back sooner."""
 _STATEMENTS = {
     "N": "node(id:{});out skel;",
     "W": "way(id:{});out ids bb;",
@@ -57,7 +60,10 @@ class Overpass(OsmService):
             }
             if None not in found:
                 return {key: element for key, element in found.items() if key}
-        return failures.sort(status, headers, body)
+        failure = failures.sort(status, headers, body)
+        if failure.remedy is not Remedy.SLOW_DOWN:
+            return failure
+        return replace(failure, retry_after_s=max(failure.retry_after_s or 0, _AFTER_RATE_LIMIT_S))
 
 
 def _element(given: Any) -> Element:

@@ -1,11 +1,16 @@
 """Photon, a search engine for OpenStreetMap's places."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from geoeval.models.box import Point
+from geoeval.models.calls import Failure, Remedy
 from geoeval.models.places import Place
 from geoeval.services.geoparsers.base import Geoparser, with_path
 from geoeval.services.geoparsers.extents import read_box, real_extent
+from geoeval.services.geoparsers.failures import BAD_QUERY, SERVER_FAULT
 from geoeval.services.providers.payload import dig, text
 
 _ADDRESS_KEYS = ("name", "street", "city", "county", "state", "country")
@@ -22,6 +27,16 @@ class Photon(Geoparser):
 
     def parameters(self, query: str) -> dict[str, str]:
         return {"q": query, "limit": "1", "lang": "en"}
+
+    def read(
+        self, query: str, status: int, headers: Mapping[str, str], body: bytes
+    ) -> Place | Failure | None:
+        """It answers any fault of its own with HTTP 400, so that may pass."""
+        found = super().read(query, status, headers, body)
+        if status == 400 and isinstance(found, Failure) and found.remedy is Remedy.GIVE_UP:
+            reason = found.reason.replace(BAD_QUERY, f"{SERVER_FAULT}, or rejects this query")
+            return replace(found, remedy=Remedy.RETRY, reason=reason)
+        return found
 
     def place(self, query: str, document: Any) -> Place | None:
         if document["features"] == []:

@@ -64,7 +64,7 @@ def test_the_public_nominatim_is_known_by_its_host(address, public):
 def test_no_http_error_or_odd_body_is_taken_for_no_such_place(name):
     cases = {
         (301, b""): (Remedy.PAUSE, False),
-        (400, b"[]"): (Remedy.GIVE_UP, False),
+        (400, b"[]"): (Remedy.RETRY if name == "photon" else Remedy.GIVE_UP, False),
         (401, b""): (Remedy.PAUSE, False),
         (403, b"<h1>Access blocked</h1>"): (Remedy.PAUSE, False),
         (404, b'{"features": []}'): (Remedy.PAUSE, False),

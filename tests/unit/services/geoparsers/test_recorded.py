@@ -89,7 +89,7 @@ PLACES = {
         "cf26e6fae4": (48.86, 2.39),
         "daae002647": (48.86, 2.32, 2.22, 48.82, 2.47, 48.90),
         "e96440f52b": (51.52, -0.16),
-        "photon_invalid_request": Remedy.GIVE_UP,
+        "photon_invalid_request": Remedy.RETRY,
         "photon_madison_square_garden": (40.75, -73.99, -73.99, 40.75, -73.99, 40.75),
         "photon_no_results": None,
         "photon_reverse": (40.75, -73.99),
