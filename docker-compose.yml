@@ -16,7 +16,7 @@ x-checked: &checked
 services:
   redis:
     <<: *service
-    image: redis:7.4.2-alpine
+    image: redis:7.4.10-alpine
     # The dump keeps answers that were on their way to the database through a clean restart.
     command:
       - redis-server

@@ -141,6 +141,8 @@ def test_only_loopback_is_published_and_no_password_has_a_default():
         assert "build" in service or re.search(r":v?\d+\.\d+", service["image"])
         assert {port["host_ip"] for port in service.get("ports", [])} <= {"127.0.0.1"}
     assert "ports" not in services["worker"]
+    redis = re.findall(r"\d+", services["redis"]["image"])
+    assert tuple(map(int, redis)) >= (7, 4, 10), "Earlier releases let a client run its own code."
     for name in PASSWORDS:
         assert f"Set {name}" in compose.read(compose.FILES[:1], PASSWORDS | {name: ""}).stderr
 

@@ -11,7 +11,8 @@ from platformdirs import user_cache_path
 
 from geoeval.models.errors import ServiceError
 
-_PACKAGE = "redis-server >=7,<9"
+_PACKAGE = "redis-server >=8.2.2,<9"
+"""From this release on, none has the flaw in Lua scripts that is CVE-2025-49844."""
 _COMPLETE = ".complete"
 
 
