@@ -1,6 +1,7 @@
 """The run files in examples/ plan what their comments say."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -71,3 +72,12 @@ def test_the_geocoding_papers_tables(geoeval, plan, name):
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.toml")), ids=lambda file: file.stem)
 def test_every_shipped_run_file_has_valid_settings(file):
     assert check_tables(TomlSource(file)).models
+
+
+def test_no_shipped_run_file_names_a_model_that_its_maker_has_retired():
+    retired = re.compile(r'model = "(\w+/)?(gpt-(4|5(-|"))|o\d|claude-3|gemini-[12])')
+    files = [
+        *EXAMPLES.glob("*.toml"),
+        *EXAMPLES.parent.glob("src/geoeval/studies/*/starter/*.toml"),
+    ]
+    assert [file.name for file in files if retired.search(file.read_text())] == []
