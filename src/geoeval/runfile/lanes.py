@@ -15,6 +15,7 @@ from geoeval.models.runs import Lane, Limits, Source
 from geoeval.models.settings import GeoparserSettings, LimitSettings, ModelSettings
 from geoeval.runfile.prices import listed_price
 from geoeval.runfile.reader import RunFile, beside
+from geoeval.runfile.stated_prices import lookup_price, model_price
 from geoeval.services.geoparsers import GEOPARSERS, nominatim
 from geoeval.services.providers import PROVIDERS
 from geoeval.services.providers.address import checked_url, checked_variable
@@ -49,10 +50,7 @@ def model_lane(file: RunFile, spec: LaneSpec, model: ModelSettings) -> Lane:
         endpoint = replace(endpoint, model=str(folder.resolve()))
     if model.adapter is not None:
         endpoint = replace(endpoint, adapter=_adapter(file, endpoint, model.adapter))
-    if model.price:
-        price: Price | None = Price(input=model.price.input, output=model.price.output)
-    else:
-        price = listed_price(endpoint)
+    price = model_price(model.price, endpoint) if model.price else listed_price(endpoint)
     if price is None and file.settings.budget_usd is not None:
         raise SettingError(
             ("price",),
@@ -107,7 +105,7 @@ def geoparser_lane(file: RunFile, spec: LaneSpec) -> Lane:
     # A service that always takes a key bills for it, at a price that depends on the account.
     price = None if geoparser.api_key_env else _FREE
     if settings.price_per_call is not None:
-        price = replace(_FREE, per_call=settings.price_per_call)
+        price = lookup_price(settings.price_per_call)
     if price is None and file.settings.budget_usd is not None:
         raise SettingError(
             ("price_per_call",),
