@@ -64,6 +64,8 @@ class Usage(Struct, frozen=True, kw_only=True):
     reasoning_tokens: int = 0
     cost_usd: float | None = None
     """Set only by providers that report money themselves."""
+    tier: str | None = None
+    """The class of service that was billed, such as "flex", if the provider names it."""
 
 
 class Marking(StrEnum):
@@ -147,7 +149,16 @@ class Price(Struct, frozen=True, kw_only=True):
     """Looked up, not set by the user. A cost that the provider reports then outranks it."""
     per_call: float = 0
     """In US dollars, beside what the tokens cost."""
+    tiers: dict[str, tuple[float, float]] = {}
+    """The rates for input and output that apply instead when a reply names one of these tiers."""
+    unasked_tier: str | None = None
+    """The dearest tier that the account's own settings can choose for a call."""
 
-    def cost_usd(self, input_tokens: float, output_tokens: float) -> float:
+    def cost_usd(self, input_tokens: float, output_tokens: float, tier: str | None = None) -> float:
         """Of one call."""
-        return self.per_call + (input_tokens * self.input + output_tokens * self.output) / 1e6
+        rate_in, rate_out = self.tiers.get(tier or "", (self.input, self.output))
+        return self.per_call + (input_tokens * rate_in + output_tokens * rate_out) / 1e6
+
+    def most_usd(self, input_tokens: float, output_tokens: float) -> float:
+        """Of one call whose tier is not known yet."""
+        return self.cost_usd(input_tokens, output_tokens, self.unasked_tier)

@@ -59,7 +59,7 @@ def estimate_lane(
         input_tokens=likely_in,
         output_tokens=likely_out,
         cost_usd=price.cost_usd(likely_in, likely_out) if price else None,
-        worst_cost_usd=study.attempts * price.cost_usd(most_in, cap) if price else None,
+        worst_cost_usd=study.attempts * price.most_usd(most_in, cap) if price else None,
         seconds=paces[limited_by],
         limited_by=limited_by,
         samples=samples,

@@ -225,7 +225,7 @@ class LaneFeed:
         price = self.lane.price
         if price is None:
             return 0
-        bound = price.cost_usd(most_input_tokens(question.messages), self.lane.endpoint.output_cap)
+        bound = price.most_usd(most_input_tokens(question.messages), self.lane.endpoint.output_cap)
         # Some providers bill for a hidden prompt, or for reasoning beyond the cap.
         return bound if totals.peak_call_usd <= bound else 1.25 * totals.peak_call_usd
 

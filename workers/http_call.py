@@ -169,4 +169,4 @@ def _cost_usd(usage: Usage, lane: Lane) -> float | None:
     price = lane.price
     if price is None or (price.from_table and usage.cost_usd is not None):
         return usage.cost_usd
-    return price.cost_usd(usage.input_tokens, usage.output_tokens)
+    return price.cost_usd(usage.input_tokens, usage.output_tokens, usage.tier)

@@ -36,7 +36,7 @@ def test_every_shape_ends_in_the_right_status(engine, endpoint):
             "name": name,
             "provider": "openai-compatible" if shape.provider == "local" else shape.provider,
             "model": "scripted-model",
-            "base_url": f"{endpoint.url}/{name}",
+            "base_url": f"{endpoint.url}/{name}/v1",
             "api_key_env": "MY_KEY",
         }
         for name, shape in shapes.items()

@@ -75,6 +75,16 @@ def _show_standing(status: JsonRow) -> None:
         say(f"To send the failed jobs again: geoeval retry {shlex.quote(name)}")
 
 
+def _price_age(table: JsonRow) -> str:
+    age = "of unknown age"
+    if table["checked_on"]:
+        age = f"{counted(table['age_days'], 'day')} old (last checked {table['checked_on']})"
+    return (
+        f"Prices: the table of genai-prices {table['version']} is {age}. "
+        "Upgrade that package for newer prices."
+    )
+
+
 def show_plan(planned: Summary) -> None:
     plan = planned.data
     shown = set()
@@ -100,6 +110,7 @@ def show_plan(planned: Summary) -> None:
         [MODEL, Column("Jobs", "jobs"), *TOKENS, likely, worst, time],
         "Worst case: every answer fills its output cap and is asked for as often as allowed.",
         f"Time: an estimate from the limits, if each call gives {TOKENS_PER_S} tokens a second.",
+        _price_age(plan["price_table"]) if plan["price_table"] else "",
         status_tables.LOOKUPS * bool(plan["lookups"]),
         "" if budget is None else f"Spending stops at the budget of {money(budget)}.",
     )

@@ -1,16 +1,22 @@
 """From a run file to a snapshot, with its providers and prices filled in."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from geoeval.models.calls import Endpoint
 from geoeval.models.errors import InputError, KeyPath, SettingError
 from geoeval.models.runs import Lane, Snapshot, Source
+from geoeval.models.settings import ModelSettings
 from geoeval.runfile import lanes
 from geoeval.runfile.overlap import overlap_warnings
 from geoeval.runfile.reader import RunFile, read_run_file
 from geoeval.runfile.toml_source import TomlSource
+from geoeval.services.providers import PROVIDERS
+from geoeval.services.providers.continuation import as_begun
+from geoeval.services.providers.effort import requested
 from geoeval.studies import study_of
 from geoeval.studies.base import Study
 
@@ -28,11 +34,16 @@ class LoadedRun(Struct, frozen=True, kw_only=True):
     def source(self) -> TomlSource:
         return self.file.source
 
-    def continuing(self, stored: Snapshot) -> "LoadedRun":
-        """With what a stored run has settled for good: its draws and its defaults."""
+    def continuing(self, stored: Snapshot, unanswered: Container[str] = ()) -> "LoadedRun":
+        """With what a stored run has settled for good: its draws and its defaults.
+
+        The `unanswered` lanes have settled no request, and theirs may be one that was rejected.
+        """
         study, lanes = self.study.continuing(study_of(stored)), self.snapshot.lanes
         if study.answer_tokens != self.study.answer_tokens:
             lanes = complete(replace(self.file, study=study)).snapshot.lanes
+        begun = {old.name: old.endpoint for old in stored.lanes if old.name not in unanswered}
+        lanes = [self._as_begun(lane, begun.get(lane.name), study) for lane in lanes]
         snapshot = replace(
             self.snapshot, design=study.snapshot, lanes=lanes, default_reuse=stored.default_reuse
         )
@@ -47,8 +58,35 @@ class LoadedRun(Struct, frozen=True, kw_only=True):
         return [
             *overlap_warnings(self.snapshot, self.study),
             *self.study.warnings(),
+            *self._reasoning_warnings(),
             *([lanes.PUBLIC_NOMINATIM] if public else []),
         ]
+
+    def _model(self, lane: Lane) -> ModelSettings:
+        return self.file.models[int(self.tables[lane.name][1])]
+
+    def _as_begun(self, lane: Lane, begun: Endpoint | None, study: Study) -> Lane:
+        if begun is None or lane.source is not Source.MODEL:
+            return lane
+        endpoint = as_begun(
+            self._model(lane),
+            lane.endpoint,
+            begun,
+            answer_tokens=study.answer_tokens,
+            temperature=study.temperature,
+        )
+        return replace(lane, endpoint=endpoint)
+
+    def _reasoning_warnings(self) -> list[str]:
+        warnings = (
+            f'{lane.endpoint.model} cannot stop reasoning, so it gets its lowest effort, "{least}".'
+            for lane in self.snapshot.lanes
+            if lane.source is Source.MODEL
+            and (model := self._model(lane)).reasoning in (False, "none")
+            and requested(model.extra_body) is None
+            and (least := PROVIDERS[model.provider].least_reasoning(model))
+        )
+        return list(dict.fromkeys(warnings))
 
 
 def load(path: Path) -> LoadedRun:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+
+from msgspec.structs import replace
 
 from geoeval.models.calls import Endpoint, Price
 
@@ -27,13 +29,25 @@ _RELEASE = re.compile(r"[-@](latest|preview|\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d
 _LONGEST_PROMPT_TOKENS = 30_000
 _PRICED_FIELDS = ("service_tier", "serviceTier", "speed", "inference_geo")
 _NO_SURCHARGE = ("auto", "default", "flex", "global", "standard", "standard_only")
+_STANDARD_TIERS = ("default", "standard")
+# The table lacks the tiers of some models. These are the highest multiples of the standard rate
+# that the seller charges for its other models.
+_UNLISTED_TIERS = {
+    "openai": {"flex": 0.5, "priority": 2.5},
+    "azure": {"flex": 0.5, "priority": 2.5},
+    "google": {"flex": 0.5, "priority": 1.8},
+}
+_CHECKED = re.compile(
+    r"\b(?:verified|checked|read|as of)(?: on)?(?: 20[\d-]{8} and)? (20\d\d-[01]\d-[0-3]\d)",
+    re.IGNORECASE,
+)
 
 
 def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | None:
     """The highest rates that a call can meet in the next 24 hours, or None if they are unsure.
 
-    Discounts for caching, quiet hours and slow service are left out. So are the dearer tiers for
-    prompts of over 30,000 tokens, which no study sends.
+    Discounts for caching and quiet hours are left out. So are the higher rates for prompts of over
+    30,000 tokens, which no study sends. Slow service is cheaper only once a reply confirms it.
     """
     if endpoint.provider in ("local", "ollama"):
         return _FREE
@@ -59,9 +73,38 @@ def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | 
     if context and not any(variant.when == context for variant in model.price_variants or ()):
         return None
     start = now or datetime.now(UTC)
-    moments = (start + timedelta(minutes=30 * step) for step in range(49))
-    tariffs = [model.get_prices(moment, context) for moment in moments]
-    return _highest(tariffs, writes_cache="cache_control" in endpoint.parameters)
+    moments = [start + timedelta(minutes=30 * step) for step in range(49)]
+
+    def price_in(context: dict[str, str]) -> Price | None:
+        tariffs = [model.get_prices(moment, context) for moment in moments]
+        return _highest(tariffs, writes_cache="cache_control" in endpoint.parameters)
+
+    price, standard = price_in(context), price_in({})
+    if price is None or standard is None:
+        return price
+    listed = {
+        tier: (found.input, found.output)
+        for variant in model.price_variants or ()
+        if (tier := variant.when.get("service_tier") or variant.when.get("speed"))
+        and (found := price_in(variant.when))
+    }
+    multiples = dict.fromkeys(_STANDARD_TIERS, 1.0) | _UNLISTED_TIERS.get(seller.id, {})
+    tiers = {tier: (n * standard.input, n * standard.output) for tier, n in multiples.items()}
+    # Unless the request names a tier, a setting of the user's project at OpenAI chooses it.
+    is_open = seller.id == "openai" and endpoint.parameters.get("service_tier", "auto") == "auto"
+    unasked = "priority" if is_open and "priority" in listed else None
+    return replace(price, tiers=tiers | listed, unasked_tier=unasked)
+
+
+def table_checked_on(today: date) -> date | None:
+    """The last day on which the table says that a price was checked. It has no date of its own."""
+    from genai_prices.data import providers
+
+    comments = [seller.price_comments for seller in providers]
+    comments += [model.price_comments for seller in providers for model in seller.models]
+    days = _CHECKED.findall("\n".join(filter(None, comments)))
+    last = max((day for day in days if day <= today.isoformat()), default=None)
+    return date.fromisoformat(last) if last else None
 
 
 def _seller(endpoint: Endpoint, providers: "list[Provider]") -> "Provider | None":

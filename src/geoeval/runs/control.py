@@ -19,10 +19,8 @@ def save(connection: Connection, loaded: LoadedRun) -> Run:
     expiry.forget_expired(connection, time.time())
     stored = runs.find(connection, snapshot.name)
     if stored and _has_begun(connection, stored):
-        busy = runs.open_tickets(connection, stored.id)
-        unanswered = [name for name, lane in stored.lanes.items() if not (busy or lane.answered)]
         before = runs.snapshot(connection, stored.id)
-        changes = conflicts(snapshot, before, unanswered)
+        changes = conflicts(snapshot, before, _unanswered(connection, stored))
         if changes:
             more = [f"and {len(changes) - 10} more"] if len(changes) > 10 else []
             listed = "".join(f"  - {change}\n" for change in changes[:10] + more)
@@ -45,8 +43,15 @@ def as_continued(connection: Connection, loaded: LoadedRun) -> LoadedRun:
     """With the draws and defaults of the stored run that it continues, if there is one."""
     stored = runs.find(connection, loaded.snapshot.name)
     if stored and stored.study == loaded.snapshot.study and _has_begun(connection, stored):
-        return loaded.continuing(runs.snapshot(connection, stored.id))
+        before = runs.snapshot(connection, stored.id)
+        return loaded.continuing(before, _unanswered(connection, stored))
     return loaded
+
+
+def _unanswered(connection: Connection, run: Run) -> list[str]:
+    """The lanes that have no answer, and none on its way."""
+    busy = runs.open_tickets(connection, run.id)
+    return [name for name, lane in run.lanes.items() if not (busy or lane.answered)]
 
 
 def _has_begun(connection: Connection, run: Run) -> bool:

@@ -1,6 +1,8 @@
 """What a run file would do, and what it would cost."""
 
 from collections import defaultdict
+from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Any
 
 import msgspec
@@ -10,6 +12,7 @@ from geoeval.models.runs import Lane, Source
 from geoeval.producer.estimate import estimate_lane
 from geoeval.producer.grid import job_counts
 from geoeval.runfile.loader import LoadedRun
+from geoeval.runfile.prices import table_checked_on
 
 
 def plan_run(loaded: LoadedRun) -> Summary:
@@ -62,6 +65,7 @@ def plan_run(loaded: LoadedRun) -> Summary:
         "study": snapshot.study,
         **totals,
         "budget_usd": budget_usd,
+        "price_table": _price_table(snapshot.lanes),
         "duration_s": max(group_s.values()),
         "models": models,
         "lookups": lookups,
@@ -69,6 +73,19 @@ def plan_run(loaded: LoadedRun) -> Summary:
         "warnings": warnings,
     }
     return Summary(data=data | outlook.data, tables=outlook.tables)
+
+
+def _price_table(lanes: list[Lane]) -> dict[str, Any] | None:
+    """None if no cost comes from it."""
+    if not any(lane.price and lane.price.from_table and lane.price.output for lane in lanes):
+        return None
+    today = datetime.now(UTC).date()
+    day = table_checked_on(today)
+    return {
+        "version": version("genai-prices"),
+        "checked_on": day.isoformat() if day else None,
+        "age_days": (today - day).days if day else None,
+    }
 
 
 def _price(lane: Lane) -> dict[str, float] | None:

@@ -9,7 +9,7 @@ import pytest
 from genai_prices import data, types
 
 from geoeval.models.calls import Endpoint, Price
-from geoeval.runfile.prices import listed_price
+from geoeval.runfile.prices import listed_price, table_checked_on
 
 NOON = datetime(2030, 6, 10, 12, tzinfo=UTC)
 
@@ -122,7 +122,28 @@ def test_a_name_that_only_starts_like_a_listed_one_has_no_price(look_up, name, k
     ],
 )
 def test_the_real_table_prices_a_known_model(target):
-    assert listed_price(target) == Price(input=0.15, output=0.6, from_table=True)
+    price = listed_price(target)
+    assert (price.input, price.output, price.from_table) == (0.15, 0.6, True)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "most"), [({}, 2), ({"service_tier": "flex"}, 1), ({"service_tier": "fast"}, 2)]
+)
+def test_the_billed_tier_sets_the_rate_whatever_was_asked_for(parameters, most):
+    price = listed_price(endpoint("openai", "gpt-6-luna", **parameters))
+    usual = price.cost_usd(1000, 1000, "default")
+    multiples = [price.cost_usd(1000, 1000, tier) / usual for tier in ("flex", "priority")]
+    assert multiples == pytest.approx([0.5, 2])
+    assert price.most_usd(1000, 1000) / usual == pytest.approx(most)
+
+
+def test_the_tables_age_is_that_of_its_last_check(monkeypatch):
+    comments = "Verified on 2030-01-05 and 2030-02-06. Free until 2030-03-01. As of 2031-01-01, $2."
+    seller = types.Provider(id="a", name="", api_pattern="", models=[], price_comments=comments)
+    assert table_checked_on(NOON.date()) >= date(2026, 10, 1)
+    monkeypatch.setattr(data, "providers", [seller])
+    assert table_checked_on(NOON.date()) == date(2030, 2, 6)
+    assert table_checked_on(date(2029, 1, 1)) is None
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from geoeval.services.providers.effort import EFFORT_TOKENS, Reasoning
 from geoeval.services.providers.families import claude_version
 from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import count, dig, tables, text, total
-from geoeval.services.providers.rules import BAD_SETTING, FORBIDDEN, NO_MONEY, PAUSE, Rule
+from geoeval.services.providers.rules import BAD_SETTING, NO_MONEY, PAUSE, Rule
 
 _VERSION = "2023-06-01"
 _VERSION_WITHOUT_SAMPLING = "2026-10-21"
@@ -36,7 +36,6 @@ class Anthropic(Provider):
     has_versions = True
     rules = (
         Rule((400,), r"credit balance|(usage|spend(ing)?) limit", PAUSE, NO_MONEY),
-        Rule((400,), r"organization has been disabled", PAUSE, FORBIDDEN),
         Rule((400,), r"anthropic-version", PAUSE, BAD_SETTING),
     )
 
@@ -46,9 +45,13 @@ class Anthropic(Provider):
     def version(self, url: str, model: ModelSettings) -> str:
         return model.api_version or _VERSION
 
+    def least_reasoning(self, model: ModelSettings) -> Reasoning:
+        return False if _thinks_between_tools(model) else super().least_reasoning(model)
+
     def reasoning_fields(self, model: ModelSettings, reasoning: Reasoning) -> dict[str, Any]:
         if reasoning is False:
-            return {"thinking": {"type": "disabled"}}
+            kind = "between_tools" if _thinks_between_tools(model) else "disabled"
+            return {"thinking": {"type": kind}}
         version = claude_version(model.model)
         if type(reasoning) is int:
             if version and version >= (4, 7):
@@ -97,7 +100,7 @@ class Anthropic(Provider):
     def body(self, endpoint: Endpoint, messages: Sequence[Message]) -> dict[str, Any]:
         system = "\n\n".join(each.content for each in messages if each.role == "system")
         turns = [{"role": m.role, "content": m.content} for m in messages if m.role != "system"]
-        body = {"model": endpoint.model, "messages": turns, **endpoint.parameters}
+        body = {"model": endpoint.model, "messages": turns, "stream": False, **endpoint.parameters}
         if system:
             body["system"] = system
         return body
@@ -123,6 +126,10 @@ class Anthropic(Provider):
             count(dig(table, "output_tokens_details", "thinking_tokens")),
         )
 
+    def billed_tier(self, document: dict[str, Any], headers: Mapping[str, str]) -> str:
+        """Its `service_tier` tells of capacity that was bought in advance. Speed sets the rate."""
+        return text(dig(document, "usage", "speed"))
+
     def allowance(self, headers: Mapping[str, str]) -> Allowance | None:
         rpm, tpm, inputs, outputs = (
             rate_headers.number(headers.get(f"anthropic-ratelimit-{kind}-limit")) or None
@@ -131,3 +138,8 @@ class Anthropic(Provider):
         if tpm is None and inputs and outputs:
             tpm = inputs + outputs
         return Allowance(rpm=rpm, tpm=tpm) if rpm or tpm else None
+
+
+def _thinks_between_tools(model: ModelSettings) -> bool:
+    """This replaces "disabled" from Sonnet 5.5 on. With no tools, it leaves no thinking."""
+    return "sonnet" in model.model.lower() and (claude_version(model.model) or (0, 0)) >= (5, 5)

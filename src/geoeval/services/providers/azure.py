@@ -19,6 +19,7 @@ class Azure(OpenAI):
     api_key_env = "AZURE_OPENAI_API_KEY"
     key_header = ("api-key", "")
     has_versions = True
+    usually_at_v1 = False
     rules = (Rule((400,), "api.version|operationnotsupported", PAUSE, BAD_SETTING),)
 
     def address(self, url: str, model: ModelSettings) -> str:

@@ -4,14 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from geoeval.models.calls import Allowance, Endpoint, Failure, Message, Remedy, Reply, Usage
 from geoeval.models.errors import SettingError
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import effort, extra_body, payload, rate_headers
 from geoeval.services.providers.address import checked_url, checked_variable
 from geoeval.services.providers.effort import Reasoning
-from geoeval.services.providers.families import always_thinks
+from geoeval.services.providers.error_types import AT_CAP
+from geoeval.services.providers.families import always_thinks, least_effort
 from geoeval.services.providers.faults import read_fault
+from geoeval.services.providers.missing_v1 import missing_v1
 from geoeval.services.providers.output import Ending, Output, as_reply
 from geoeval.services.providers.rules import FORBIDDEN, Rule, one_line, sort
 
@@ -33,6 +37,8 @@ class Provider(ABC):
     """Its own failures. `rules.COMMON` sorts the rest."""
     has_versions: ClassVar[bool] = False
     """It takes the `api_version` setting."""
+    usually_at_v1: ClassVar[bool] = False
+    """Most of its servers want `/v1` in the address, but not all, so it cannot be added."""
 
     def address(self, url: str, model: ModelSettings) -> str:
         """The one form of the several in which people write this provider's address."""
@@ -48,6 +54,10 @@ class Provider(ABC):
         """`reasoning` is never "none". Raises `SettingError` for what cannot be asked."""
         problem = f'The provider "{model.provider}" has no such setting. Use extra_body.'
         raise SettingError(("reasoning",), problem)
+
+    def least_reasoning(self, model: ModelSettings) -> Reasoning:
+        """What `reasoning = false` asks for: False, or the lowest effort if it cannot be off."""
+        return least_effort(model.model) or False
 
     def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
         """Whether the study's temperature is sent, for a model that sets none of its own."""
@@ -78,6 +88,10 @@ class Provider(ABC):
 
     @abstractmethod
     def usage(self, document: dict[str, Any]) -> Usage | None: ...
+
+    def billed_tier(self, document: dict[str, Any], headers: Mapping[str, str]) -> str:
+        """The class of service that a response says it is billed at, or "" if it names none."""
+        return ""
 
     def error_holder(self, document: dict[str, Any]) -> dict[str, Any] | None:
         """The part of an HTTP 200 that holds an error, if it has one."""
@@ -125,13 +139,15 @@ class Provider(ABC):
     ) -> tuple[dict[str, Any], int]:
         fields = self.extra_fields(model)
         if model.reasoning is not None:
-            wanted = False if model.reasoning == "none" else model.reasoning
+            wanted: Reasoning = False if model.reasoning == "none" else model.reasoning
             if wanted is False and always_thinks(model.model):
                 raise SettingError(
                     ("reasoning",),
                     f"{model.model} cannot stop reasoning. Remove the setting, or choose a "
                     "model that does not reason.",
                 )
+            if wanted is False and effort.requested(fields) is not False:
+                wanted = self.least_reasoning(model)
             fields = extra_body.merged(self.reasoning_fields(model, wanted), fields)
         reasoning = effort.requested(fields)
         room = effort.room_tokens(model.model, reasoning)
@@ -156,14 +172,24 @@ class Provider(ABC):
         if isinstance(document, dict):
             output, usage = self.output(document), self.usage(document)
             holder = self.error_holder(document)
+            if usage and (tier := self.billed_tier(document, headers)):
+                usage = replace(usage, tier=tier.lower())
         has_output = output is not None and bool(output.content or output.reasoning)
         if has_output and usage is not None and not usage.output_tokens:
             usage = None
         success = 200 <= status < 300
-        if not success or (holder and not (output and output.ending is Ending.REFUSED)):
+        failed = not success or (holder and not (output and output.ending is Ending.REFUSED))
+        if failed or output is None:
             fault = read_fault(endpoint, status, holder or document, body)
-            has_output = has_output or bool(usage and usage.output_tokens)
-            return sort(fault, self.rules, status, headers, usage, has_output)
+            if fault.error_type == AT_CAP:
+                output = output or Output("", "", "", Ending.CUT_OFF, "")
+                cut = output._replace(finish_reason=AT_CAP, ending=Ending.CUT_OFF)
+                return as_reply(endpoint, cut, usage)
+            if self.usually_at_v1 and (misdirected := missing_v1(fault, status, body)):
+                return misdirected
+            if failed:
+                has_output = has_output or bool(usage and usage.output_tokens)
+                return sort(fault, self.rules, status, headers, usage, has_output)
         if output is None:
             start = body.strip()[:200].decode(errors="replace") or "it is blank"
             return _broken(f"The reply cannot be read (HTTP {status}): {start}", usage)

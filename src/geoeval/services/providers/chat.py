@@ -1,6 +1,6 @@
 """OpenAI's chat completions format, as the many servers that copy it speak it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -10,7 +10,7 @@ from geoeval.models.settings import ModelSettings
 from geoeval.services.providers import families, payload
 from geoeval.services.providers.address import without_path
 from geoeval.services.providers.base import Provider
-from geoeval.services.providers.effort import Reasoning
+from geoeval.services.providers.effort import Reasoning, is_switched_off
 from geoeval.services.providers.output import Ending, Output
 from geoeval.services.providers.payload import count, dig, tables, text
 
@@ -19,11 +19,13 @@ _ENDINGS = {
     name: ending
     for ending, names in {
         Ending.CUT_OFF: "length max_tokens max_output_tokens model_length "
-        "model_context_window_exceeded",
+        "model_context_window_exceeded continuation",
         Ending.STOPPED: "stop_sequence",
         Ending.REFUSED: "content_filter refusal sensitive safety recitation blocklist "
-        "prohibited_content spii",
-        Ending.BROKEN: "error abort network_error insufficient_system_resource",
+        "prohibited_content spii language escalation model_armor",
+        Ending.BROKEN: "error abort network_error insufficient_system_resource "
+        "malformed_response schema_enforcement_failed",
+        Ending.RESTRICTED: "pup_limited_disabled",
     }.items()
     for name in names.split()
 }
@@ -32,6 +34,7 @@ _ENDINGS = {
 class OpenAICompatible(Provider):
     """vLLM, llama.cpp, gateways and any other server with `/chat/completions`."""
 
+    usually_at_v1 = True
     cap_name: ClassVar[str | None] = None
     """The field for the output cap, or None to choose by the model's name."""
 
@@ -55,6 +58,8 @@ class OpenAICompatible(Provider):
         return effort_field(model, reasoning)
 
     def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
+        if families.is_openai_reasoner(model.model):
+            return not thinks and is_switched_off(model)
         thinking_claude = thinks and families.claude_version(model.model)
         return not (families.has_fixed_sampling(model.model) or thinking_claude)
 
@@ -65,6 +70,8 @@ class OpenAICompatible(Provider):
         return {
             "model": endpoint.model,
             "messages": [{"role": each.role, "content": each.content} for each in messages],
+            # Some servers stream by default. It changes no answer, so it is not a parameter.
+            "stream": False,
             **endpoint.parameters,
         }
 
@@ -115,6 +122,9 @@ class OpenAICompatible(Provider):
         elif reasoning > output:
             output += reasoning
         return payload.usage(prompt, output, reasoning, self.cost_usd(table))
+
+    def billed_tier(self, document: dict[str, Any], headers: Mapping[str, str]) -> str:
+        return text(document.get("service_tier"))
 
     def cost_usd(self, usage: dict[str, Any]) -> float | None:
         """None here, because an unknown server's `cost` may be in any currency."""

@@ -44,5 +44,6 @@ class CustomProvider(Provider):
             reply = msgspec.convert(msgspec.to_builtins(self.reply(document)), Reply)
         except Exception:
             return None
-        counts = msgspec.structs.astuple(reply.usage) if reply.usage else ()
-        return reply if all(0 <= (count or 0) < 2**31 for count in counts) else None
+        fields = msgspec.structs.astuple(reply.usage) if reply.usage else ()
+        counts = (field for field in fields if isinstance(field, int | float))
+        return reply if all(0 <= count < 2**31 for count in counts) else None

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from geoeval.models.settings import ModelSettings
+from geoeval.services.providers.extra_body import merged
 from geoeval.services.providers.families import thinks_by_default
 from geoeval.services.providers.payload import dig
 
@@ -16,6 +18,8 @@ EFFORT_TOKENS = {
     "xhigh": 16384,
     "max": 32768,
 }
+
+_OFF = ("none", "disabled", "between_tools")
 
 # Read from the finished request, so that a switch set in extra_body counts too. Budgets come first.
 _SWITCHES = (
@@ -45,8 +49,24 @@ def requested(parameters: dict[str, Any]) -> Reasoning | None:
             if value == "adaptive":
                 value = str(dig(parameters, "output_config", "effort") or value)
             word = value.lower()
-            return word if word in EFFORT_TOKENS else word not in ("none", "disabled")
+            return word if word in EFFORT_TOKENS else word not in _OFF
     return None
+
+
+def switches(parameters: dict[str, Any]) -> dict[str, Any]:
+    """The part of a request that `requested` reads."""
+    found: dict[str, Any] = {}
+    for path in _SWITCHES:
+        if (value := dig(parameters, *path)) is not None:
+            for key in reversed(path):
+                value = {key: value}
+            found = merged(found, value)
+    return found
+
+
+def is_switched_off(model: ModelSettings) -> bool:
+    """Whether the run file asks for no reasoning. Some models reason even so."""
+    return model.reasoning in (False, "none") or requested(model.extra_body) is False
 
 
 def room_tokens(model: str, reasoning: Reasoning | None) -> int:

@@ -7,6 +7,10 @@ _OPENAI_REASONER = re.compile(r"(ft:)?(o\d($|[-:])|gpt-([5-9]|[12]\d)(?![\db]))"
 _OPENAI_CLASSIC = re.compile(r"(ft:)?(chat)?gpt-(3\.?5|4)")
 _CLAUDE = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?")
 _GEMINI = re.compile(r"gemini-(\d{1,2}(?:\.\d+)?)(?!\d)")
+_OPENAI_FIRST_FIVE = re.compile(r"gpt-5(-mini|-nano)?(-\d{4}-\d\d-\d\d)?")
+_OPENAI_WITHOUT_NONE = re.compile(
+    r"o\d($|-)|gpt-[\d.]+-(astra|rosalind)|gpt-(6\.[1-9]|[7-9]).*-sol"
+)
 _OPENS_THINKING = re.compile(r"(?<!non-)thinking|qwq|deepseek-r1|\br1-|minimax-m[2-9]")
 _ALWAYS_THINKS = re.compile(r"gpt-oss|magistral|reasoner|(?<!non-)reasoning|-think\b")
 _HYBRID = re.compile(
@@ -53,6 +57,26 @@ def always_thinks(model: str) -> bool:
     """An open model with no switch for thinking. Servers ignore a request to turn it off."""
     name = _name(model)
     return bool(_OPENS_THINKING.search(name) or _ALWAYS_THINKS.search(name))
+
+
+def least_effort(model: str) -> str | None:
+    """The lowest effort of a hosted model whose maker does not let reasoning be switched off.
+
+    None if it can be. Newer models are taken to be like the last known ones of their line.
+    """
+    name = _name(model)
+    if name.startswith("gemini-"):
+        version = gemini_version(model)
+        if version is not None and version < 3:
+            return "minimal" if version >= 2.5 and "-pro" in name else None
+        return "minimal" if version is not None and version < 3.7 and "flash" in name else "low"
+    if re.search("claude-(fable|mythos)", name):
+        return "low"
+    if (claude_version(model) or (0, 0)) >= (5, 5):
+        return None if "haiku" in name else "low"
+    if _OPENAI_FIRST_FIVE.fullmatch(name):
+        return "minimal"
+    return "low" if _OPENAI_WITHOUT_NONE.match(name) else None
 
 
 @lru_cache(maxsize=256)

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from geoeval.models.calls import Endpoint
+from geoeval.services.providers.error_types import error_type, meant_status
 from geoeval.services.providers.payload import count, dig, parse, tables, text
 from geoeval.services.providers.rate_headers import duration_s
 
@@ -33,6 +34,8 @@ class Fault(Struct, frozen=True, kw_only=True):
     """The HTTP status, or for an error inside an HTTP 200 the status that it stands for."""
     code: str
     """The most exact name that the provider gives the error."""
+    error_type: str
+    """OpenRouter's name for it, if it has one."""
     message: str
     words: str
     """All codes and the message, in lower case."""
@@ -66,7 +69,8 @@ def read_fault(endpoint: Endpoint, status: int, document: Any, body: bytes) -> F
     delays = (duration_s(detail.get("retryDelay")) for detail in tables(error.get("details")))
     return Fault(
         endpoint=endpoint,
-        status=status,
+        status=meant_status(error_type(error), status),
+        error_type=error_type(error),
         code=next((code for code in codes if not code.isdigit()), "")[:80],
         message=message,
         words=words,

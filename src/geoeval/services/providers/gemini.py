@@ -1,7 +1,7 @@
 """Gemini's generateContent format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -22,7 +22,7 @@ _ENDINGS = {
     for ending, names in {
         Ending.CUT_OFF: "MAX_TOKENS CONTINUATION",
         Ending.REFUSED: "SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION "
-        "IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION",
+        "IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION MODEL_ARMOR",
         Ending.BROKEN: "OTHER MALFORMED_RESPONSE MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL "
         "TOO_MANY_TOOL_CALLS MISSING_THOUGHT_SIGNATURE IMAGE_OTHER NO_IMAGE",
         Ending.RESTRICTED: "PUP_LIMITED_DISABLED",
@@ -55,8 +55,8 @@ class Gemini(Provider):
             config = {"thinkingBudget": -1 if reasoning else 0}
         elif isinstance(reasoning, int):
             config = {"thinkingBudget": reasoning}
-        elif reasoning in ("xhigh", "max"):
-            raise SettingError(("reasoning",), 'Gemini\'s highest effort is "high".')
+        elif reasoning == "max":
+            raise SettingError(("reasoning",), 'Gemini\'s highest effort is "xhigh".')
         elif (gemini_version(model.model) or 3) < 3:
             config = {"thinkingBudget": EFFORT_TOKENS[reasoning]}
         else:
@@ -117,6 +117,9 @@ class Gemini(Provider):
             total(table, "candidatesTokenCount", "thoughtsTokenCount"),
             total(table, "thoughtsTokenCount"),
         )
+
+    def billed_tier(self, document: dict[str, Any], headers: Mapping[str, str]) -> str:
+        return headers.get("x-gemini-service-tier", "")
 
 
 def _camel_case(fields: dict[str, Any]) -> dict[str, Any]:

@@ -40,6 +40,9 @@ class Local(OpenAICompatible):
             raise SettingError(("reasoning",), 'For the provider "local", use true or false.')
         return {"chat_template_kwargs": {"enable_thinking": reasoning}}
 
+    def least_reasoning(self, model: ModelSettings) -> Reasoning:
+        return False  # An open model may be named after the hosted one that it learnt from.
+
     def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
         return True
 

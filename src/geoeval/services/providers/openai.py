@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from geoeval.models.settings import ModelSettings
 from geoeval.services.providers.chat import OpenAICompatible, effort_field
-from geoeval.services.providers.effort import Reasoning
+from geoeval.services.providers.effort import Reasoning, is_switched_off
 from geoeval.services.providers.families import is_openai_classic
 from geoeval.services.providers.rules import CLIENT, FORBIDDEN, NO_MONEY, PAUSE, Rule
 
@@ -24,4 +24,4 @@ class OpenAI(OpenAICompatible):
         return effort_field(model, reasoning)
 
     def takes_temperature(self, model: ModelSettings, temperature: float, thinks: bool) -> bool:
-        return is_openai_classic(model.model)
+        return is_openai_classic(model.model) or (not thinks and is_switched_off(model))

@@ -28,6 +28,7 @@ DAILY_QUOTA = "The daily quota for {key} is used up"
 NO_MODEL = "The model is unknown or retired, or the address is wrong. Check model and base_url"
 BAD_SETTING = "The provider rejects a setting. Check it in the run file"
 BIG_CAP = "The output cap alone is more than the provider allows. Set a lower max_tokens"
+REJECTED = "The provider rejects this request"
 TOO_LONG = "The request is too large"
 RATE_LIMIT = "Rate limit"
 SERVER_FAULT = "The provider is failing or busy"
@@ -53,6 +54,10 @@ class Rule(NamedTuple):
 def _figure(label: str, fault: Fault) -> int | None:
     match = re.search(rf"(?:{label}):? (\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}})", fault.words)
     return int(match[1].replace(",", "")) if match else None
+
+
+def names_unknown_model(fault: Fault) -> bool:
+    return bool(re.search(_UNKNOWN_MODEL, fault.words))
 
 
 def _never_fits(fault: Fault) -> bool:
@@ -116,12 +121,34 @@ _BAD_FIELD = (
 )
 _KEY_WORDS = r"api_key_invalid|invalid_api_key|(incorrect|invalid) api.key|api key (not valid|exp)"
 
+_ACCOUNT_BARRED = (
+    r"organization_(on_hold|type_not_supported)|organization has been disabled"
+    r"|cmek_(key_disabled|key_network_blocked|not_approved)|claude_code_key_creator_not_member"
+)
+
+
+def _typed(names: str, unless: str = "(?!)") -> Callable[[Fault], bool]:
+    return lambda f: bool(re.fullmatch(names, f.error_type) and not re.search(unless, f.words))
+
+
+BY_TYPE = (
+    Rule(ANY, _typed("refusal|content_policy_violation"), REFUSED),
+    Rule(ANY, _typed("token_limit_exceeded"), PAUSE, NO_MONEY),
+    Rule(ANY, _typed("string_too_long"), GIVE_UP, TOO_LONG),
+    # This is a malformed message. OpenAI's filter has the same name, but says why it blocks.
+    Rule(ANY, _typed("invalid_prompt", unless="flagged|policy|safety"), GIVE_UP, REJECTED),
+    Rule(ANY, _typed(".*image.*"), GIVE_UP, REJECTED),
+)
+"""An error's type outranks its wording, so these come before a provider's own rules."""
+
 COMMON = (
     Rule(range(300, 400), "", PAUSE, "The address redirects. Set base_url to the final one"),
     Rule((401,), "", PAUSE, BAD_KEY),
     Rule(CLIENT, _KEY_WORDS, PAUSE, BAD_KEY),
     Rule(ANY, _MONEY, PAUSE, NO_MONEY),
     Rule((402,), "", PAUSE, NO_MONEY),
+    Rule(CLIENT, _ACCOUNT_BARRED, PAUSE, FORBIDDEN),
+    Rule(CLIENT, "inference_geo_required", PAUSE, "The account needs inference_geo in extra_body"),
     Rule((429,), r"per.?day|\b[rt]pd\b|daily (\w+ )?(quota|limit)", PAUSE, DAILY_QUOTA),
     Rule((413, 429), _cap_never_fits, PAUSE, BIG_CAP),
     Rule((413, 429), _never_fits, GIVE_UP, TOO_LONG),
@@ -134,11 +161,11 @@ COMMON = (
     Rule((403, 407, 451), "", PAUSE, FORBIDDEN),
     Rule((404, 405, 410, 501), "", PAUSE, NO_MODEL),
     Rule(BAD_REQUEST, _BAD_FIELD, PAUSE, BAD_SETTING),
-    Rule(BAD_REQUEST, _UNKNOWN_MODEL, PAUSE, NO_MODEL),
+    Rule(BAD_REQUEST, names_unknown_model, PAUSE, NO_MODEL),
     Rule(BAD_REQUEST, _blames_setting, PAUSE, BAD_SETTING),
     Rule(_TIMEOUTS, "", RETRY, "The provider timed out"),
     Rule((409, 423, 424, 425, 498), "", RETRY, SERVER_FAULT),
-    Rule(CLIENT, "", GIVE_UP, "The provider rejects this request"),
+    Rule(CLIENT, "", GIVE_UP, REJECTED),
 )
 _OTHERWISE = Rule(ANY, "", RETRY, SERVER_FAULT)
 
@@ -152,7 +179,7 @@ def sort(
     has_output: bool,
 ) -> Reply | Failure:
     """`status` is the response's own, and `has_output` says that it holds part of an answer."""
-    rule = next((rule for rule in (*rules, *COMMON) if rule.fits(fault)), _OTHERWISE)
+    rule = next((rule for rule in (*BY_TYPE, *rules, *COMMON) if rule.fits(fault)), _OTHERWISE)
     remedy, meaning = rule.remedy, rule.meaning
     if remedy is None:
         if usage is None and not has_output:

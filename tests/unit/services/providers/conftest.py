@@ -10,7 +10,7 @@ def endpoint_of():
 
     def endpoint_of(provider, model="some-model", **settings):
         if provider in ("openai-compatible", "azure"):
-            settings.setdefault("base_url", "http://127.0.0.1:9")
+            settings.setdefault("base_url", "http://127.0.0.1:9/v1")
         entry = ModelSettings(name="m", provider=provider, model=model, **settings)
         return PROVIDERS[provider].endpoint(entry, answer_tokens=200, temperature=0)
 

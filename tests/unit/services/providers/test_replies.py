@@ -119,7 +119,7 @@ OWN_KEY = {"cost": 0.25, "is_byok": True, "cost_details": {"upstream_inference_c
     ],
 )
 def test_every_token_is_counted_once(read, provider, body, expected):
-    assert msgspec.structs.astuple(read(provider, body).usage) == expected
+    assert msgspec.structs.astuple(read(provider, body).usage)[:4] == expected
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini"])

@@ -90,6 +90,30 @@ SENT = [
     ("openai", "gpt-6-luna", {}, {NEW_CAP: 4296}),
     ("openai", "gpt-6-luna", {"reasoning": False, "temperature": 0.5},
      {"temperature": 0.5, "reasoning_effort": "none", NEW_CAP: 200}),
+    *((provider, "gpt-6-luna", off, {"temperature": 0, "reasoning_effort": "none", NEW_CAP: 200})
+      for provider in ("openai", "azure", COMPATIBLE)
+      for off in ({"reasoning": False}, {"extra_body": {"reasoning_effort": "none"}})),
+    ("openrouter", "openai/gpt-6-luna", {"reasoning": "none"},
+     {"temperature": 0, "reasoning": {"enabled": False}, OLD_CAP: 200}),
+    ("openai", "gpt-5-mini", {"reasoning": False}, {"reasoning_effort": "minimal", NEW_CAP: 1224}),
+    *(("openai", name, {"reasoning": False}, {"reasoning_effort": "low", NEW_CAP: 2248})
+      for name in ("o3", "gpt-6-astra", "gpt-6.2-sol")),
+    *(("anthropic", f"claude-{name}", {"reasoning": False},
+       {"thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}, OLD_CAP: 2248})
+      for name in ("fable-5", "fable-5-2", "mythos-preview", "opus-5-5", "opus-5-6")),
+    *(("anthropic", f"claude-{name}", {"reasoning": False},
+       {"thinking": {"type": kind}, OLD_CAP: 200})
+      for name, kind in {"sonnet-5-5": "between_tools", "haiku-5-5": "disabled",
+                         "opus-5": "disabled"}.items()),
+    *(("gemini", f"gemini-{name}", {"reasoning": False}, config(1224, thinkingLevel="minimal"))
+      for name in ("3-flash-preview", "3.5-flash-lite", "3.6-flash")),
+    *(("gemini", f"gemini-{name}", {"reasoning": False}, config(2248, thinkingLevel="low"))
+      for name in ("3.1-pro-preview", "3.7-flash", "3.8-flash", "4-neon", "flash-latest")),
+    ("gemini", "gemini-4-neon", {"reasoning": "xhigh"}, config(16584, thinkingLevel="xhigh")),
+    *(("openrouter", name, {"reasoning": False}, {"reasoning": {"effort": "low"}, OLD_CAP: 2248})
+      for name in ("google/gemini-3.8-flash", "anthropic/claude-opus-5.5")),
+    ("local", "a/qwen-claude-opus-5-5-distill", {"reasoning": False},
+     {"temperature": 0, OLD_CAP: 200, "chat_template_kwargs": {"enable_thinking": False}}),
     ("openai", "o3", {"reasoning": "high"}, {"reasoning_effort": "high", NEW_CAP: 8392}),
     ("azure", "team-chat", {}, {NEW_CAP: 200}),
     ("azure", "gpt-35-turbo", {}, {"temperature": 0, NEW_CAP: 200}),
@@ -185,8 +209,9 @@ def test_each_format_has_its_own_place_for_the_system_prompt(endpoint_of):
         PROVIDERS[name].body(endpoint_of(name), [Message(**turn) for turn in turns])
         for name in ("openai", "anthropic", "gemini")
     )
-    assert chat == {"model": "some-model", "messages": turns, NEW_CAP: 200}
-    assert claude == {"model": "some-model", "system": "s", "messages": turns[1:], OLD_CAP: 200}
+    both = {"model": "some-model", "stream": False}
+    assert chat == both | {"messages": turns, NEW_CAP: 200}
+    assert claude == both | {"system": "s", "messages": turns[1:], OLD_CAP: 200}
     assert gemini == {
         "systemInstruction": {"parts": [{"text": "s"}]},
         "contents": [
