@@ -79,7 +79,7 @@ class LoadedRun(Struct, frozen=True, kw_only=True):
 
     def _reasoning_warnings(self) -> list[str]:
         warnings = (
-            f'{lane.endpoint.model} cannot stop reasoning, so it gets its lowest effort, "{least}".'
+            f'{lane.endpoint.model} cannot stop reasoning, so new runs ask for effort "{least}".'
             for lane in self.snapshot.lanes
             if lane.source is Source.MODEL
             and (model := self._model(lane)).reasoning in (False, "none")
