@@ -29,7 +29,9 @@ def test_plan_makes_no_call_and_shows_what_will_be_sent(engine, endpoint):
 
     engine.run(file, MY_KEY="a-good-key")
     expected = {"model": "m", "messages": plan["samples"][0]["messages"]}
-    assert endpoint.requests[0].body == expected | plan["models"][0]["parameters"]
+    assert (
+        endpoint.requests[0].body == expected | {"stream": False} | plan["models"][0]["parameters"]
+    )
 
 
 def test_a_cost_that_is_not_known_is_not_shown_as_zero(engine):
