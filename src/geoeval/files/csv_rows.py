@@ -28,17 +28,17 @@ def csv_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     if len(header.cells) == 1:
         separator = _ONE_COLUMN
     names = column_names(header.cells, f"{path}, line {header.line}")
+    too_many = min(limits.MOST_ROWS, limits.MOST_CELLS // max(1, len(names))) + 1
+    if _surely_has(header.line + too_many, text, separator):
+        limits.check_count(path, rows=too_many, cells=too_many * len(names))
     # People type spaces after a closing quote, which the strict reader would refuse.
-    text = re.sub(rf'("(?<!"")(?:"")*+) +(?![^{separator}\n])', r"\1", text)
-    # Counting is far quicker than making rows.
-    rows = sum(1 for _ in islice(_records(path, text, separator, header), limits.MOST_ROWS + 1))
-    limits.check_count(path, rows=rows, cells=rows * len(names))
+    if '" ' in text:
+        text = re.sub(rf'("(?<!"")(?:"")*+) +(?![^{separator}\n])', r"\1", text)
+    _check_size(path, _records(path, text, separator, header), len(names))
     for line, typed in _records(path, text, separator, header):
         cells = [cell.strip() for cell in typed]
         values = {name: cell or None for name, cell in zip_longest(names, cells) if name}
         row = Row(file=str(path), place=f"line {line}", values=values)
-        if len(cells) > limits.MOST_COLUMNS:
-            raise row.error(limits.TOO_WIDE)
         if any(cells[len(names) :]):
             raise row.error(
                 f"there are more cells than the {len(names)} that the header names (line "
@@ -64,6 +64,26 @@ def is_table(path: Path, text: str, kind: FileKind) -> bool:
         if sum(signs) > 1 and (terse or separator == "\t"):
             return True
     return False
+
+
+def _surely_has(records: int, text: str, separator: str) -> bool:
+    """It makes no cells, and so is quick. It gives up at a quote that needs a closer look."""
+    # A doubled quote is as good as one that closes and one that opens.
+    quoted = rf'(?<![^{separator}\n"])"[^"]*+"'
+    record = rf'[\s{separator}]*+(?=.)[^"\n]*+(?:{quoted}[^"\n]*+)*+(?:\n|\Z)'
+    return text.count("\n") >= records - 1 and bool(re.match(f"(?:{record}){{{records}}}+", text))
+
+
+def _check_size(path: Path, records: Iterator[TableLine], columns: int) -> None:
+    """Going through the records is far quicker than making rows of them."""
+    rows = 0
+    for line, cells in islice(records, limits.MOST_ROWS + 1):
+        rows += 1
+        if len(cells) > limits.MOST_COLUMNS:
+            raise InputError(f"{path}, line {line}: {limits.TOO_WIDE}")
+        if len("".join(cells)) > limits.LONGEST_ROW:
+            raise InputError(f"{path}, line {line}: {limits.TOO_LONG}")
+    limits.check_count(path, rows=rows, cells=rows * columns)
 
 
 def _opening(path: Path, text: str, separator: str) -> list[TableLine]:

@@ -22,8 +22,10 @@ _SHAPE = 'Write one JSON object a line, as in {"id": "a1", ...}.'
 
 def json_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     """Objects, one after another or in a list, or else a list of texts."""
-    # Counting rows and keys is far quicker than parsing them.
-    check_count(path, rows=text.count("\n{"), cells=text.count('":'))
+    if len(text) > MOST_ROWS:  # A small file is spared the import of NumPy.
+        from geoeval.files.json_size import check_size
+
+        check_size(path, text)
     values = list(islice(_values(path, text), MOST_ROWS + 1))
     check_count(path, rows=len(values))
     if path.suffix.lower() == ".geojson" or (values and is_geojson(values[0][1])):

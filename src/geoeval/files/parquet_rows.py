@@ -27,9 +27,12 @@ def parquet_rows(path: Path, kind: FileKind) -> Iterator[Row]:
                 headings = [heading for heading in headings if kind.known([heading])]
             names = column_names(headings, str(path))
             batch_rows = _batch_rows(path, file.metadata, headings)
-            number = size = 0
+            # What the file says of its size leaves out repeats. Unpacking is the quick part.
+            batches, number, size = [], 0, 0
             for batch in file.iter_batches(batch_rows, columns=headings, use_threads=False):
                 _check_unpacked(path, size := size + batch.nbytes)
+                batches.append(batch)
+            for batch in batches:
                 for record in batch.to_pylist():
                     number += 1
                     values = dict(zip(names, map(_plain, record.values()), strict=False))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from geoeval.files.limits import MOST_ROWS, check_count
+from geoeval.files.limits import MOST_ROWS, check_count, check_lines
 from geoeval.models.rows import FileKind, Row
 
 _LINE = re.compile(r"\S.*")
@@ -13,6 +13,7 @@ _LINE = re.compile(r"\S.*")
 
 def text_rows(path: Path, text: str, kind: FileKind) -> Iterator[Row]:
     """Each line that is not blank. Only the first can be a heading, such as "Prompts"."""
+    check_lines(path, text)
     lines = list(islice(_LINE.finditer(text), MOST_ROWS + 2))
     if lines and kind.known([re.sub("ies$", "y", lines[0][0].rstrip().lower()).removesuffix("s")]):
         del lines[0]

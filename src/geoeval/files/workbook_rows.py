@@ -32,7 +32,8 @@ def workbook_rows(path: Path, kind: FileKind) -> Iterator[Row]:
     sheet, header = _data_sheet(path, kind)
     where = f'sheet "{sheet.name}", row'
     names = column_names(header.cells, f"{path}, {where} {header.line}")
-    check_count(path, rows=sheet.total_height + 1 - header.line)
+    rows = sheet.total_height + 1 - header.line
+    check_count(path, rows=rows, cells=rows * len(names))
     table: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     _fill_merged(sheet, table, below=header.line)
     for number, cells in enumerate(table[header.line :], header.line + 1):

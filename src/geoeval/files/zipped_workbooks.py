@@ -14,7 +14,8 @@ UNCALCULATED = "#UNCALCULATED"
 _SHEETS = "xl/worksheets/"
 _FORMULA = rb'<c((?: (?!t=)\w+="[^"]*")*)(?: t="n")?><f\b[^>]*?(?:/>|>[^<]*</f>)(?:%s)?</c>'
 _WHOLE_NUMBER = re.compile(rb'<c( r="\w+" s="(\d+)")(?: t="n")?><v>(\d+)</v>')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})\d{1,9}"[^>/]*>')
+_LAST_FILLED_ROW = re.compile(rb'.*<c r="[A-Z]{1,3}(\d{1,9})"[^>/]*>', re.DOTALL)
 
 
 def as_shown(path: Path, content: io.BytesIO) -> io.BytesIO:
@@ -29,9 +30,11 @@ def as_shown(path: Path, content: io.BytesIO) -> io.BytesIO:
             )
         parts = {part.filename: archive.open(part).read(part.file_size) for part in wanted}
     # calamine makes room for every cell up to the last row and column that hold anything.
-    areas = [_xlsx_area(part) for name, part in parts.items() if name.startswith(_SHEETS)]
-    areas += map(_ods_area, parts.get("content.xml", b"").split(b"<table:table "))
-    check_count(path, cells=max(areas))
+    for name, part in parts.items():
+        if name.startswith(_SHEETS):
+            _check_xlsx(path, part)
+    for sheet in parts.get("content.xml", b"").split(b"<table:table "):
+        _check_ods(path, sheet)
     # Libraries that do not calculate store 0, and ask the spreadsheet to.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', parts.get("xl/workbook.xml", b""))
     no_value = _FORMULA % (rb"<v ?/>|<v>0?</v>" if stale else rb"<v ?/>|<v></v>")
@@ -57,14 +60,17 @@ def _padded_styles(styles: bytes) -> dict[bytes, int]:
     return {b"%d" % style: len(formats[key]) for style, key in enumerate(used) if key in formats}
 
 
-def _xlsx_area(sheet: bytes) -> int:
-    cells = _FILLED_CELL.findall(sheet) or [(b"A", b"0")]
-    last = max({column for column, _ in cells}, key=lambda letters: (len(letters), letters))
+def _check_xlsx(path: Path, sheet: bytes) -> None:
+    if not (found := _LAST_FILLED_ROW.match(sheet)):
+        return
+    height = int(found[1])
+    check_count(path, rows=min(height, sheet.count(b"</row>")) - 1)
+    last = max(set(_FILLED_CELL.findall(sheet)), key=lambda letters: (len(letters), letters))
     width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-    return int(int(cells[-1][1]) * width)
+    check_count(path, cells=height * width)
 
 
-def _ods_area(sheet: bytes) -> int:
+def _check_ods(path: Path, sheet: bytes) -> None:
     def spanned(xml: bytes, tag: bytes, what: bytes) -> int:
         filled = xml.rpartition(b"</table:table-cell>")[0]
         repeats = re.findall(rb'number-%s-repeated="(\d{1,9})"' % what, filled)
@@ -72,4 +78,6 @@ def _ods_area(sheet: bytes) -> int:
 
     rows = sheet.split(b"<table:table-row")
     width = max(spanned(row, b"<table:table-cell", b"columns") for row in rows[1:] or [b""])
-    return spanned(sheet, b"<table:table-row", b"rows") * width
+    height = spanned(sheet, b"<table:table-row", b"rows")
+    check_count(path, cells=height * width)
+    check_count(path, rows=height - 1)

@@ -401,6 +401,35 @@ class TestLimits:
             with pytest.raises(InputError, match="30,000,000 cells"):
                 prompts_in(path)
 
+    @pytest.mark.parametrize(
+        "layout",
+        [
+            lambda rows: "\n".join(map(json.dumps, rows)),
+            lambda rows: json.dumps(rows),
+            lambda rows: json.dumps({"note": "a, b", "rows": rows}),
+            lambda rows: json.dumps([row["prompt"] for row in rows]),
+            lambda rows: json.dumps({"prompt": [row["prompt"] for row in rows]}),
+            lambda rows: json.dumps({"prompt": {n: row["prompt"] for n, row in enumerate(rows)}}),
+        ],
+    )
+    def test_json_is_counted_before_it_is_parsed(self, file, monkeypatch, layout):
+        rows = [{"prompt": 'a, "b", [c], {d}\\', "tags": [1, 2, 3, 4, 5]}] * 4
+        for module in ("limits", "json_rows"):
+            monkeypatch.setattr(f"geoeval.files.{module}.MOST_ROWS", 3)
+        assert len(prompts_in(file(layout(rows[:3]), "a.json"))) == 3
+        monkeypatch.setattr("geoeval.files.json_rows._values", None)
+        with pytest.raises(InputError, match="limit of 3 rows"):
+            prompts_in(file(layout(rows), "a.json"))
+
+    @pytest.mark.parametrize("cell", ["a", '"a\nb,""c""\n"', 'a 5" nail', ' "a\nb\nc"', "a\n\n,"])
+    def test_csv_is_counted_by_its_records_and_not_its_lines(self, file, monkeypatch, cell):
+        monkeypatch.setattr(limits, "MOST_ROWS", 3)
+        lines = ["A title", "id,prompt", *(f"{number},{cell}" for number in range(4))]
+        assert len(prompts_in(file("\n".join(lines[:-1]) + "\n\n"))) == 3
+        monkeypatch.setattr("geoeval.files.rows.check_row", None)
+        with pytest.raises(InputError, match="limit of 3 rows"):
+            prompts_in(file("\n".join(lines)))
+
     @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
     def test_a_large_file_is_not_read(self, tmp_path, name):
         with (tmp_path / name).open("wb") as file:
