@@ -27,6 +27,10 @@ class SettingError(InputError):
         self.path = path
 
 
+class UnstorableError(InputError):
+    """The database works, but will not take a value."""
+
+
 class ServiceError(GeoevalError):
     """Redis, the database or a local model cannot be used. Stored work is safe."""
 

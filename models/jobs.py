@@ -44,7 +44,9 @@ class Job(Struct, frozen=True, kw_only=True, array_like=True):
     borrowed: tuple[str, ...] = ()
     """As in `Outcome`. All of those answers were rejected."""
     errors: int = 0
-    """How many of its calls have failed so far."""
+    """How many of its calls have failed since its lane was last paused."""
+    paid_errors: int = 0
+    """How many that may have been billed have failed in all."""
     delay_s: float = 0
 
 
@@ -66,6 +68,7 @@ class Attempt(Struct, frozen=True, kw_only=True, array_like=True):
     """One HTTP call, whatever came of it."""
 
     started_at: float
+    """On Redis's clock."""
     latency_s: float
     request: str
     http_status: int | None
@@ -176,6 +179,8 @@ class Load(Struct, frozen=True, kw_only=True):
     in_flight: int
     held_by: Cause | None
     """What its calls have mostly waited for of late, if they have waited."""
+    problem: str | None = None
+    """What the endpoint says, if all its calls have failed for a while."""
 
 
 class Heartbeat(Struct, frozen=True, kw_only=True):

@@ -24,6 +24,11 @@ def job_id(lane: str, cell: Cell, repeat: int) -> str:
     return f"{whole[:200]}~{hashlib.sha256(whole.encode()).hexdigest()}"
 
 
+def lane_prefix(lane: str) -> str:
+    """How the ids of a lane's jobs begin."""
+    return job_id(lane, (), 0).removesuffix("0")
+
+
 class Status(StrEnum):
     """The kinds of outcome."""
 
@@ -39,6 +44,11 @@ class Status(StrEnum):
     """The answer holds no usable coordinates."""
     FAILED = "failed"
     """No answer came. `geoeval retry` sends these jobs again."""
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it tells what the model has to say."""
+        return self in (Status.OK, Status.REFUSED, Status.UNPARSED)
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

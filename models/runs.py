@@ -1,7 +1,7 @@
 """A run as it is stored: its snapshot, its state and its totals."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -88,7 +88,7 @@ class State(StrEnum):
     BLOCKED = "blocked"
     """Only paused endpoints have work left. It goes on by itself if a worker can reach them."""
     PAUSED = "paused"
-    """A user paused it."""
+    """A user paused it, or the aggregator did after a fault in this run."""
     STOPPED = "stopped"
     """It reached its budget or its `--limit`, or its `geoeval run` ended."""
     CANCELLED = "cancelled"
@@ -115,6 +115,8 @@ class Totals(Struct, frozen=True, kw_only=True):
     peak_call_usd: float
     priced: bool
     paused_reason: str | None
+    strikes: int | None = None
+    """As in the feeder's `Breaker`."""
     lookup: bool
 
     @property
@@ -124,6 +126,10 @@ class Totals(Struct, frozen=True, kw_only=True):
     @property
     def answered(self) -> int:
         return self.ended - self.statuses[Status.FAILED]
+
+    @property
+    def usable(self) -> int:
+        return sum(count for status, count in self.statuses.items() if status.is_answer)
 
     @property
     def committed_usd(self) -> float:
@@ -142,8 +148,8 @@ class Run(Struct, frozen=True, kw_only=True):
     generation: int
     """Goes up with every command, so that what the fleet concluded earlier is dropped."""
     budget_usd: float | None
-    attended_until: float | None
-    """A `geoeval run` keeps this time in the future while it lives. None for a submitted run."""
+    attended: bool | None
+    """Whether the `geoeval run` that began it is still there. None for a submitted run."""
     lanes: dict[str, Totals]
 
     @property
@@ -158,19 +164,37 @@ class Run(Struct, frozen=True, kw_only=True):
     def failed(self) -> int:
         return sum(lane.statuses[Status.FAILED] for lane in self.job_lanes.values())
 
-    def is_abandoned(self, now: float) -> bool:
-        return self.attended_until is not None and self.attended_until < now
+    @property
+    def is_abandoned(self) -> bool:
+        return self.attended is False
 
-    def is_live(self, now: float) -> bool:
-        return self.state in (State.RUNNING, State.BLOCKED) and not self.is_abandoned(now)
+    @property
+    def is_live(self) -> bool:
+        return self.state in (State.RUNNING, State.BLOCKED) and not self.is_abandoned
 
-    def standing(self, now: float) -> State:
+    @property
+    def standing(self) -> State:
         """The state that users see. To them, a run that waits on paused endpoints is paused."""
         if not self.pending:
             return State.FINISHED
-        if self.state is State.RUNNING and self.is_abandoned(now):
+        if self.state is State.RUNNING and self.is_abandoned:
             return State.STOPPED
         return State.PAUSED if self.state is State.BLOCKED else self.state
+
+
+class RunStanding(Struct, frozen=True, kw_only=True):
+    """Where the feeder finds that a run stands."""
+
+    state: State
+    reason: str | None
+    paused: dict[str, str | None]
+    strikes: dict[str, int | None]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
+        strikes = {name: totals.strikes for name, totals in run.lanes.items()}
+        return cls(state=run.state, reason=run.reason, paused=paused, strikes=strikes)
 
 
 def run_key(database: str, run_id: int) -> str:

@@ -1,7 +1,21 @@
 """The SQL schema. Any change here needs a migration in `store/migrations/versions`."""
 
+from enum import StrEnum
+
 from sqlalchemy import BigInteger, Index, text
 from sqlmodel import Field, MetaData, SQLModel
+
+UNUSED_ATTEMPTS = "billed AND error IS NOT NULL OR set_aside = 'retry'"
+"""SQLite uses a partial index only for a query that has its very condition."""
+
+
+class SetAside(StrEnum):
+    """Why an attempt no longer counts among its job's. Its cost always counts."""
+
+    RETRY = "retry"
+    """It failed, and a user gave the job new attempts."""
+    SETTINGS = "settings"
+    """Its lane had no answer, and a user has changed the lane's settings since."""
 
 
 class SqlTable(SQLModel):
@@ -71,6 +85,7 @@ class LaneRow(SqlTable, table=True):
     cost_usd: float = 0
     possibly_spent_usd: float = 0
     peak_call_usd: float = 0
+    strikes: int | None = None
 
 
 class CounterRow(SqlTable, table=True):
@@ -113,8 +128,18 @@ class LossRow(SqlTable, table=True):
     possibly_spent_usd: float
 
 
+class HeldResultRow(SqlTable, table=True):
+    """A `TicketResult` as JSON, so that its shape may only grow by fields with defaults."""
+
+    __tablename__ = "held_results"
+
+    ticket_id: str = Field(primary_key=True)
+    run_id: int
+    result: bytes
+
+
 class AttemptRow(SqlTable, table=True):
-    """Every call. Rows are never changed or deleted."""
+    """Every call. Rows are never deleted, and what was sent, received and paid never changes."""
 
     __tablename__ = "attempts"
     __table_args__ = (
@@ -124,6 +149,12 @@ class AttemptRow(SqlTable, table=True):
             "run_id",
             sqlite_where=text("rejected_by IS NOT NULL"),
             postgresql_where=text("rejected_by IS NOT NULL"),
+        ),
+        Index(
+            "attempts_unused",
+            "run_id",
+            sqlite_where=text(UNUSED_ATTEMPTS),
+            postgresql_where=text(UNUSED_ATTEMPTS),
         ),
     )
 
@@ -145,6 +176,7 @@ class AttemptRow(SqlTable, table=True):
     possibly_spent_usd: float
     request: str
     raw_reply: str | None
+    set_aside: str | None = None
 
 
 class OutcomeRow(SqlTable, table=True):

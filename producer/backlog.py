@@ -1,13 +1,13 @@
 """The jobs of one lane that have neither an outcome nor an open ticket."""
 
 from collections import deque
-from collections.abc import Container, Iterator
-from itertools import islice
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain, islice
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from geoeval.models.jobs import TicketResult
+from geoeval.models.jobs import Ticket, TicketResult
 from geoeval.producer.grid import Planned
 from geoeval.store.outcomes import statuses
 
@@ -21,10 +21,11 @@ _SCAN = 20_000
 
 
 class RetryState(Struct, kw_only=True):
-    """What has gone wrong with a pending job. Only its rejections outlive the feeder."""
+    """What has gone wrong with a pending job. Its rejections and paid errors are also in SQL."""
 
     rejections: tuple[str, ...] = ()
     errors: int = 0
+    paid_errors: int = 0
     delay_s: float = 0
     crashes: int = 0
 
@@ -33,23 +34,36 @@ class Backlog:
     """Jobs that came back go before new ones."""
 
     def __init__(
-        self, run_id: int, jobs: Iterator[Planned], rejections: dict[str, tuple[str, ...]]
+        self,
+        run_id: int,
+        jobs: Iterator[Planned],
+        rejections: Mapping[str, tuple[str, ...]],
+        paid_errors: Mapping[str, int],
     ) -> None:
-        self.retry_states = {job: RetryState(rejections=rules) for job, rules in rejections.items()}
+        self.retry_states = {
+            job: RetryState(rejections=rejections.get(job, ()), paid_errors=paid_errors.get(job, 0))
+            for job in {*rejections, *paid_errors}
+        }
         self._run_id = run_id
         self._jobs = jobs
         self._returned: deque[Planned] = deque()
+        self._asked_before: deque[Planned] = deque()
         self._suspects: list[Planned] = []
         self.scanning = False
         """Whether the last `take` stopped while still passing over finished jobs."""
 
-    def take(self, connection: Connection, count: int, out: Container[str]) -> list[Planned]:
-        """Up to `count` jobs. `out` holds the ids of those with an open ticket."""
+    def take(
+        self, connection: Connection, count: int, out: Container[str], *, new_first: bool
+    ) -> list[Planned]:
+        """Up to `count` jobs. `out` holds the ids of those with an open ticket.
+
+        With `new_first`, jobs that have had a call go last: their fault may be their own.
+        """
         taken: dict[str, Planned] = {}
         passed, size = 0, count
         while len(taken) < count and passed < _SCAN:
-            found = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
-            found += islice(self._jobs, size - len(found))
+            again, new = _drain(self._asked_before), chain(_drain(self._returned), self._jobs)
+            found = list(islice(chain(new, again) if new_first else chain(again, new), size))
             if not found:
                 break
             ended = statuses(connection, self._run_id, [job.job_id for job in found])
@@ -99,7 +113,14 @@ class Backlog:
         retry_state.rejections += tuple(a.rejected_by for a in result.attempts if a.rejected_by)
         retry_state.errors, retry_state.delay_s = result.errors, result.delay_s
         retry_state.crashes += result.lost
-        self.put_back([Planned(job_id=ticket.job_id, cell=ticket.cell, repeat=ticket.repeat)])
+        retry_state.paid_errors += sum(a.billed and a.error is not None for a in result.attempts)
+        if result.attempts and retry_state.crashes <= 1:
+            self.ask_again(ticket)
+        else:
+            self.put_back([_planned(ticket)])
+
+    def ask_again(self, ticket: Ticket) -> None:
+        self._asked_before.append(_planned(ticket))
 
     def is_last_crash(self, job_id: str) -> bool:
         return self.retry_states.get(job_id, RetryState()).crashes + 1 >= CRASHES_TO_GIVE_UP
@@ -109,3 +130,12 @@ class Backlog:
 
     def _is_suspect(self, job: Planned) -> bool:
         return job.job_id in self.retry_states and self._crashes(job) > 1
+
+
+def _planned(ticket: Ticket) -> Planned:
+    return Planned(job_id=ticket.job_id, cell=ticket.cell, repeat=ticket.repeat)
+
+
+def _drain(jobs: deque[Planned]) -> Iterator[Planned]:
+    while jobs:
+        yield jobs.popleft()

@@ -5,25 +5,29 @@ import logging
 import secrets
 from collections.abc import Sequence
 
-import msgspec
 from msgspec import Struct
 
 from geoeval.broker.coordinator_client import CoordinatorClient, Fleet
 from geoeval.broker.protocol import LEASE_S
+from geoeval.models.errors import GeoevalError, ServiceError
 from geoeval.models.jobs import Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status
-from geoeval.models.runs import Run, State
+from geoeval.models.runs import Run, RunStanding, State
 from geoeval.producer.backlog import CRASHES_TO_GIVE_UP
 from geoeval.producer.lane_feed import LaneFeed, Turn
-from geoeval.producer.run_feed import RunFeed, RunStanding
+from geoeval.producer.run_feed import RunFeed
 from geoeval.replay.unfinished import Recorder
-from geoeval.store import expiry, ledger, runs
+from geoeval.store import clock, expiry, held_results, ledger, pending, runs
 from geoeval.store.lease import Lease
 
 log = logging.getLogger(__name__)
 
 _RECALL_EVERY_S = 0.25
 _EXPIRE_EVERY_S = 600
+_FAULT = (
+    "The aggregator hit a fault in this run ({}). See its log, and check that it has the same "
+    "release of geoeval and the same plugins."
+)
 _CRASHED = Outcome(
     status=Status.FAILED, error=f"Its worker died during the call, {CRASHES_TO_GIVE_UP} times."
 )
@@ -33,7 +37,7 @@ class _OpenTicket(Struct, kw_only=True):
     ticket: Ticket
     sent_at: float
     generation: int | None
-    """None if an earlier feeder issued it."""
+    """None if an earlier feeder issued it, or if it is wanted back."""
 
 
 class Feeder:
@@ -46,11 +50,11 @@ class Feeder:
         self._recorder = Recorder()
         self._feeds: dict[int, RunFeed] = {}
         self._recalled_at = 0.0
-        self._expired_at = 0.0
-        # Ids that rise keep SQL's indexes cheap. The random part is for clocks that are set back.
-        prefix = f"{int(self._clock.time()):x}{secrets.token_hex(4)}"
-        self._ticket_ids = (f"{prefix}{number:08x}" for number in itertools.count())
+        self._expire_at = 0.0
         with lease.database.read() as connection:
+            # Rising ids keep attempts in order. The random part is for clocks that are set back.
+            prefix = f"{int(clock.now(connection)):x}{secrets.token_hex(4)}"
+            self._ticket_ids = (f"{prefix}{number:08x}" for number in itertools.count())
             self._out = {
                 ticket.id: _OpenTicket(ticket=ticket, sent_at=0, generation=None)
                 for ticket in ledger.reservations(connection)
@@ -66,13 +70,31 @@ class Feeder:
         Redis forgets them only after the commit. After a crash in between they are read again, and
         the ledger knows them.
         """
-        with self._lease.write() as connection:
-            self._recorder.record(connection, results)
+        results = ledger.distinct(results)
+        self._store(results)
         self._broker.acknowledge([result.ticket.id for result in results], entries)
+        now = self._clock.monotonic()
         for result in results:
             if self._out.pop(result.ticket.id, None) and (lane := self._lane(result.ticket)):
-                del lane.open[result.ticket.job_id]
-                lane.backlog.settle(result)
+                for ticket in lane.settle(result, now):
+                    self._out[ticket.id].generation = None
+
+    def _store(self, results: Sequence[TicketResult]) -> None:
+        """A result that cannot be stored is held back, and pauses its own run."""
+        try:
+            with self._lease.write() as connection:
+                self._recorder.record(connection, results)
+        except ServiceError:
+            raise
+        except Exception as error:
+            self._recorder = Recorder()
+            if len(results) > 1:
+                for result in results:
+                    self._store([result])
+                return
+            self._pause(results[0].ticket.run_id, error)
+            with self._lease.write() as connection:
+                held_results.hold(connection, results[0])
 
     def feed(self) -> bool:
         """Take one turn. Returns whether another could get further without waiting for workers."""
@@ -80,68 +102,96 @@ class Feeder:
         self._expire()
         fleet = self._broker.roll_call()
         with self._lease.database.read() as connection:
+            live = runs.live_runs(connection)
+        open_calls = None
+        if len({run.id for run in live} | {out.ticket.run_id for out in self._out.values()}) > 1:
+            open_calls = {out.ticket.call_key for out in self._out.values()}
+        self._feeds = {run.id: self._feeds[run.id] for run in live if self._is_fed(run)}
+        hurry = False
+        for run in live:
+            try:
+                hurry |= self._amend(run) or self._feed_run(run, fleet, open_calls)
+            except ServiceError:
+                raise
+            except Exception as error:
+                self._pause(run.id, error)
+        return hurry
+
+    def _amend(self, run: Run) -> bool:
+        """Store what was held back, and take back failures. Returns whether `run` is outdated."""
+        if feed := self._feeds.get(run.id):
+            jobs = [job for lane in feed.lanes.values() for job in lane.take_back_failures()]
+            if jobs:
+                with self._lease.write() as connection:
+                    pending.forget_failures(connection, run.id, jobs)
+            return bool(jobs)
+        with self._lease.database.read() as connection:
+            held = held_results.of_run(connection, run.id)
+        for result in held:
+            with self._lease.write() as connection:
+                self._recorder.record(connection, [result])
+                held_results.release(connection, result.ticket.id)
+        return bool(held)
+
+    def _feed_run(self, run: Run, fleet: Fleet, open_calls: set[str] | None) -> bool:
+        with self._lease.database.read() as connection:
             turn = Turn(
                 connection=connection,
-                now=self._clock.time(),
+                now=self._clock.monotonic(),
                 epoch=fleet.epoch,
                 new_ticket_id=self._ticket_ids.__next__,
+                open_calls=open_calls,
             )
-            live = runs.live_runs(connection, turn.now)
-            if len({run.id for run in live} | {o.ticket.run_id for o in self._out.values()}) > 1:
-                turn.open_calls = {out.ticket.call_key for out in self._out.values()}
-            self._feeds = {run.id: self._feeds[run.id] for run in live if self._is_fed(run)}
-            standings = [(run, self._feed_run(turn, run, fleet)) for run in live]
-        news = [(run, standing) for run, standing in standings if _is_news(run, standing)]
+            if run.id not in self._feeds:
+                still_open = [out.ticket for out in self._out.values()]
+                self._feeds[run.id] = RunFeed(connection, self._broker.database, run, still_open)
+            standing = self._feeds[run.id].feed(turn, run, fleet)
+        is_news = not turn.reused and standing != RunStanding.of(run)
         tickets = [job.ticket for message in turn.messages for job in message.jobs]
-        if tickets or turn.reused or news:
+        if tickets or turn.reused or is_news:
             # The reservation is on disk before any worker hears of the job.
             with self._lease.write() as connection:
-                if tickets:
-                    ledger.reserve(connection, tickets)
+                ledger.reserve(connection, tickets)
                 self._recorder.record(connection, turn.reused)
-                for run, standing in [] if turn.reused else news:
-                    runs.conclude(connection, run, standing.state, standing.reason, standing.paused)
+                if is_news:
+                    runs.conclude(connection, run, standing)
                     _log(run, standing)
         now = self._clock.monotonic()
         for ticket in tickets:
-            generation = self._feeds[ticket.run_id].generation
-            self._out[ticket.id] = _OpenTicket(ticket=ticket, sent_at=now, generation=generation)
+            self._out[ticket.id] = _OpenTicket(
+                ticket=ticket, sent_at=now, generation=run.generation
+            )
         for message in turn.messages:
             self._broker.send(message)
         return bool(turn.reused) or turn.scanning
 
+    def _pause(self, run_id: int, error: Exception) -> None:
+        """One run's fault must not take the aggregator, and with it every other run, down."""
+        expected = isinstance(error, GeoevalError)
+        cause = str(error) if expected else _FAULT.format(type(error).__name__)
+        reason = f"{cause} All its answers are kept. When that is mended, resume the run."
+        context = {"action": "run_fault", "run_id": run_id}
+        log.error("A run is paused. %s", cause, exc_info=None if expected else error, extra=context)
+        self._feeds.pop(run_id, None)
+        with self._lease.write() as connection:
+            runs.pause_for_fault(connection, run_id, reason)
+
     def _expire(self) -> None:
-        now = self._clock.time()
-        if now - self._expired_at < _EXPIRE_EVERY_S:
+        if self._clock.monotonic() < self._expire_at:
             return
-        self._expired_at = now
+        self._expire_at = self._clock.monotonic() + _EXPIRE_EVERY_S
         with self._lease.database.read() as connection:
-            if not expiry.any_expired(connection, now):
+            if not expiry.any_expired(connection):
                 return
         with self._lease.write() as connection:
-            expiry.forget_expired(connection, now)
+            expiry.forget_expired(connection)
 
     def _is_fed(self, run: Run) -> bool:
         return run.id in self._feeds and self._feeds[run.id].generation == run.generation
 
-    def _feed_run(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
-        if run.id not in self._feeds:
-            try:
-                feed = self._feeds[run.id] = RunFeed(turn.connection, self._broker.database, run)
-            except (msgspec.ValidationError, KeyError) as error:
-                # It must not take the aggregator, and with it every other run, down.
-                reason = f"The aggregator cannot read it ({error}). Upgrade its geoeval."
-                return RunStanding(
-                    state=State.STOPPED, reason=reason, paused=dict.fromkeys(run.lanes)
-                )
-            for out in self._out.values():
-                if out.ticket.run_id == run.id:
-                    feed.lanes[out.ticket.lane].open[out.ticket.job_id] = out.ticket
-        return self._feeds[run.id].feed(turn, run, fleet)
-
     def _lane(self, ticket: Ticket) -> LaneFeed | None:
         feed = self._feeds.get(ticket.run_id)
-        return feed.lanes[ticket.lane] if feed else None
+        return feed.lanes.get(ticket.lane) if feed else None
 
     def recall(self, *, keep_all: bool = False) -> None:
         """The one recovery mechanism: take back the tickets that no live worker will close.
@@ -179,11 +229,6 @@ class Feeder:
         lane = self._lane(ticket)
         given_up = lane is not None and lane.backlog.is_last_crash(ticket.job_id)
         return TicketResult(ticket=ticket, lost=True, outcome=_CRASHED if given_up else None)
-
-
-def _is_news(run: Run, standing: RunStanding) -> bool:
-    paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
-    return (run.state, run.reason, paused) != (standing.state, standing.reason, standing.paused)
 
 
 def _log(run: Run, standing: RunStanding) -> None:

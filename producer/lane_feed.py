@@ -13,12 +13,14 @@ from geoeval.models.jobs import NO_CALL, Heartbeat, Job, JobMessage, Outcome, Ti
 from geoeval.models.outcomes import Status, Verdict, job_id
 from geoeval.models.runs import Lane, Run, Snapshot, Totals, lane_key, run_key
 from geoeval.producer.backlog import Backlog, RetryState
+from geoeval.producer.breaker import Breaker
 from geoeval.producer.budget import Demand, TurnBudget
-from geoeval.producer.estimate import estimate_lane
+from geoeval.producer.estimate import estimate_lane, expected_job_usd
 from geoeval.producer.grid import CallKeys, Planned, planned_jobs
 from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.worker_slots import WorkerSlots
 from geoeval.replay.attempts import History, first_accepted, lendable
+from geoeval.store.attempts import paid_failures
 from geoeval.store.outcomes import lookup_outcomes, pending_rejections
 from geoeval.studies.base import Dependency, Judge, Question, Study
 
@@ -33,6 +35,7 @@ class Turn(Struct, kw_only=True):
 
     connection: Connection
     now: float
+    """In the feeder's own seconds."""
     epoch: str
     new_ticket_id: Callable[[], str]
     open_calls: set[str] | None = None
@@ -60,10 +63,14 @@ class LaneFeed:
         self.key = lane_key(run.name, lane.name, run_key(database, run.id), run.generation)
         self.open: dict[str, Ticket] = {}
         """By job id."""
+        totals = run.lanes[lane.name]
+        paid_errors, retried = paid_failures(connection, run.id)
+        self.breaker = Breaker(lane, totals, retried)
         self.backlog = Backlog(
             run.id,
             requests[lane.name] if lane.lookup else planned_jobs(snapshot, study, lane.name),
             pending_rejections(connection, run.id),
+            paid_errors,
         )
         self.waiting = WaitingJobs(requests)
         self.starved = False
@@ -78,12 +85,29 @@ class LaneFeed:
         self._study = study
         self._call_keys = CallKeys(lane.endpoint)
 
-    def room(self, totals: Totals, workers: Sequence[Heartbeat]) -> int:
+    def room(self, totals: Totals, workers: Sequence[Heartbeat], now: float) -> int:
         """How many more tickets fit the window: the calls in flight, and enough to follow them."""
         room = self._window - len(self.open)
         if room < self._window // 8:  # Wait, and send fewer, fuller messages.
             return 0
+        calling = any(load.in_flight for w in workers if (load := w.loads.get(self.key)))
+        room = int(min(room, self.breaker.room(len(self.open), now, calling=calling)))
         return min(room, self.left(totals) - len(self.open), self._slots(workers).free)
+
+    def settle(self, result: TicketResult, now: float) -> list[Ticket]:
+        """Close a ticket. If that trips the breaker, returns the others, to be taken back."""
+        del self.open[result.ticket.job_id]
+        was_tripped = self.breaker.tripped
+        self.breaker.note_result(result, now)
+        self.backlog.settle(result)
+        return list(self.open.values()) if self.breaker.tripped and not was_tripped else []
+
+    def take_back_failures(self) -> list[str]:
+        """The jobs that failed by their endpoint's fault. They are in the backlog again."""
+        tickets, self.breaker.wrongly_failed = self.breaker.wrongly_failed, []
+        for ticket in tickets:
+            self.backlog.ask_again(ticket)
+        return [ticket.job_id for ticket in tickets]
 
     def left(self, totals: Totals) -> int:
         """How many more outcomes are wanted of it now."""
@@ -93,9 +117,7 @@ class LaneFeed:
 
     def job_usd(self, totals: Totals) -> float:
         """What one more of its jobs is expected to cost, without its look-ups."""
-        paid_jobs = totals.ended - totals.reused
-        # The estimate counts as one job, so that what is really billed soon outweighs it.
-        return (totals.cost_usd + self._likely_job_usd) / (paid_jobs + 1)
+        return expected_job_usd(self._likely_job_usd, totals)
 
     def demand(self, totals: Totals, lookups_usd: float, *, active: bool) -> Demand:
         """`lookups_usd` is each job's part of the look-ups, which so claim nothing themselves."""
@@ -139,7 +161,9 @@ class LaneFeed:
         jobs = self.backlog.take_suspects(turn.connection, self.open)
         self.backlog.put_back(jobs[count:])
         jobs = jobs[:count]
-        jobs += self.backlog.take(turn.connection, count - len(jobs), self.open)
+        jobs += self.backlog.take(
+            turn.connection, count - len(jobs), self.open, new_first=self.breaker.tripped
+        )
         turn.scanning |= self.backlog.scanning
         return jobs
 
@@ -188,7 +212,7 @@ class LaneFeed:
         stored: dict[str, History] = {}
         reusing = self._snapshot.reuses(self.lane)
         if reusing:
-            stored = lendable(turn.connection, self._run_id, self.lane, keys, turn.now)
+            stored = lendable(turn.connection, self._run_id, self.lane, keys)
 
         slots = self._slots(workers)
         issued: dict[str, list[Job]] = defaultdict(list)
@@ -211,6 +235,7 @@ class LaneFeed:
                 continue
             worker = slots.take()
             ticket = self.open[job.job_id] = self._ticket(turn, job, key, worst_usd, worker)
+            self.breaker.note_ticket(ticket)
             issued[worker].append(self._job(ticket, question, replayed))
             if turn.open_calls is not None:
                 turn.open_calls.add(key)
@@ -264,6 +289,7 @@ class LaneFeed:
             rejections=(replayed.rejections if replayed else ()) + retry_state.rejections,
             borrowed=replayed.borrowed if replayed else (),
             errors=retry_state.errors,
+            paid_errors=retry_state.paid_errors,
             delay_s=retry_state.delay_s,
         )
 

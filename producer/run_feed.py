@@ -1,11 +1,12 @@
 """Feeding one run: which lane sends how much, and when the run has come to a halt."""
 
-from msgspec import Struct
+from collections.abc import Sequence
+
 from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import Fleet
-from geoeval.models.jobs import Heartbeat
-from geoeval.models.runs import Run, State, run_key
+from geoeval.models.jobs import Heartbeat, Ticket
+from geoeval.models.runs import Run, RunStanding, State, run_key
 from geoeval.producer.budget import TurnBudget, shares
 from geoeval.producer.lane_feed import LaneFeed, Turn
 from geoeval.producer.lookups import Requests
@@ -16,20 +17,17 @@ _FIRST_TICKETS = 8
 """Under a budget, a lane sends only these few until it has seen what a call really costs."""
 _PAUSE_GRACE_S = 1.5
 """Workers that were started together join at different times, and the next may have the key."""
-
-
-class RunStanding(Struct, frozen=True, kw_only=True):
-    """Where the feeder finds that a run stands."""
-
-    state: State
-    reason: str | None
-    paused: dict[str, str | None]
+_WORKER_GRACE_S = 5
+"""A worker takes a few seconds to start, and longer beside the rest of a `geoeval run`."""
 
 
 class RunFeed:
     """Lives as long as the run's generation."""
 
-    def __init__(self, connection: Connection, database: str, run: Run) -> None:
+    def __init__(
+        self, connection: Connection, database: str, run: Run, tickets: Sequence[Ticket]
+    ) -> None:
+        """`tickets` are all the open ones, of any run."""
         self.generation = run.generation
         self._key = run_key(database, run.id)
         snapshot = runs.snapshot(connection, run.id)
@@ -39,7 +37,11 @@ class RunFeed:
             lane.name: LaneFeed(connection, database, run, snapshot, study, lane, self._requests)
             for lane in snapshot.lanes
         }
+        for ticket in tickets:
+            if ticket.run_id == run.id and ticket.lane in self.lanes:
+                self.lanes[ticket.lane].open[ticket.job_id] = ticket
         self._withdrawn_since: dict[str, float] = {}
+        self._staffed_at: float | None = None
 
     def feed(self, turn: Turn, run: Run, fleet: Fleet) -> RunStanding:
         serving = [w for w in fleet.workers if w.serves(self._key)]
@@ -51,20 +53,28 @@ class RunFeed:
             arrived = requests.arrivals(turn.connection, run.id, run.lanes[name])
             for feed in self.lanes.values():
                 feed.waiting.wake(arrived)
+        going = {
+            name for name in self.lanes if workers[name] and not self.lanes[name].breaker.reason
+        }
         for feed in self.lanes.values():
-            feed.may_pass_over = not all(workers[name] for name in self._requests)
+            feed.may_pass_over = not going >= self._requests.keys()
         if run.budget_usd is None:
             broke = set[str]()
             for name, feed in self.lanes.items():
-                if (room := feed.room(run.lanes[name], workers[name])) > 0:
+                if (room := feed.room(run.lanes[name], workers[name], turn.now)) > 0:
                     feed.feed(turn, run.lanes[name], workers[name], room, TurnBudget())
         else:
-            broke = self._feed_within(run.budget_usd, turn, run, workers)
+            broke = self._feed_within(run.budget_usd, turn, run, workers, going)
         paused = {name: self._pause_reason(name, run, serving, turn.now) for name in self.lanes}
-        return self._standing(run, paused, broke, bool(serving))
+        return self._standing(run, paused, broke, self._delay(run, serving, turn.now))
 
     def _feed_within(
-        self, budget_usd: float, turn: Turn, run: Run, workers: dict[str, list[Heartbeat]]
+        self,
+        budget_usd: float,
+        turn: Turn,
+        run: Run,
+        workers: dict[str, list[Heartbeat]],
+        going: set[str],
     ) -> set[str]:
         """Returns the lanes that wait for money."""
         lookup_usd = {name: self.lanes[name].job_usd(run.lanes[name]) for name in self._requests}
@@ -73,7 +83,7 @@ class RunFeed:
             for name, usd in lookup_usd.items()
         ) / max(1, run.pending)
         demands = {
-            name: feed.demand(run.lanes[name], lookups_usd, active=bool(workers[name]))
+            name: feed.demand(run.lanes[name], lookups_usd, active=name in going)
             for name, feed in self.lanes.items()
         }
         committed_usd = sum(totals.committed_usd for totals in run.lanes.values())
@@ -94,7 +104,7 @@ class RunFeed:
             ),
         ):
             feed, totals = self.lanes[name], run.lanes[name]
-            room = feed.room(totals, workers[name])
+            room = feed.room(totals, workers[name], turn.now)
             most_new = room if totals.lookup else share.jobs - len(feed.waiting)
             if feed.job_usd(totals) and not totals.billed_calls:
                 room = min(room, _FIRST_TICKETS - len(feed.open))
@@ -108,10 +118,12 @@ class RunFeed:
     def _pause_reason(
         self, name: str, run: Run, serving: list[Heartbeat], now: float
     ) -> str | None:
-        """A lane is paused when every worker that could serve it has withdrawn."""
+        """A lane is paused by its breaker, or when every worker that could serve it withdraws."""
         totals, key = run.lanes[name], self.lanes[name].key
         if self.lanes[name].left(totals) <= 0:
             return None
+        if reason := self.lanes[name].breaker.reason:
+            return reason
         if not serving:
             return totals.paused_reason
         if not all(key in worker.withdrawn for worker in serving):
@@ -121,14 +133,27 @@ class RunFeed:
             return totals.paused_reason
         return " ".join(sorted({worker.withdrawn[key] for worker in serving})[:2])
 
+    def _delay(self, run: Run, serving: list[Heartbeat], now: float) -> str | None:
+        """What the run waits for, once that has lasted."""
+        if serving or self._staffed_at is None:
+            self._staffed_at = now
+        if now - self._staffed_at >= _WORKER_GRACE_S * (2 if run.attended else 1):
+            return "It is waiting for a worker."
+        for name, feed in self.lanes.items():
+            loads = [worker.loads[feed.key] for worker in serving if feed.key in worker.loads]
+            if loads and all(load.problem for load in loads):
+                return f"{name} is waiting to call again. {loads[0].problem}"
+        return None
+
     def _standing(
-        self, run: Run, paused: dict[str, str | None], broke: set[str], has_workers: bool
+        self, run: Run, paused: dict[str, str | None], broke: set[str], delay: str | None
     ) -> RunStanding:
         def found(state: State, reason: str | None = None) -> RunStanding:
-            return RunStanding(state=state, reason=reason, paused=paused)
+            strikes = {name: feed.breaker.strikes for name, feed in self.lanes.items()}
+            return RunStanding(state=state, reason=reason, paused=paused, strikes=strikes)
 
         if any(feed.open for feed in self.lanes.values()):
-            return found(State.RUNNING)
+            return found(State.RUNNING, delay)
         unfinished = {name for name, feed in self.lanes.items() if feed.left(run.lanes[name]) > 0}
         if unfinished & self._requests.keys():
             # A lane that only waits for look-ups stands as they do.
@@ -145,4 +170,4 @@ class RunFeed:
             )
         if all(paused[name] for name in unfinished - broke):
             return found(State.BLOCKED, "Only paused endpoints have work left.")
-        return found(State.RUNNING, None if has_workers else "It is waiting for a worker.")
+        return found(State.RUNNING, delay)

@@ -7,7 +7,7 @@ _FEW_JOBS = 10
 _DOWN_AFTER_S = 20
 _THROTTLED_AFTER_S = 90
 """Longer than a limit that is counted by the minute can last."""
-_HOPELESS_JOBS = 50
+_TELL_AFTER_S = 1
 
 
 class EndpointHealth:
@@ -19,6 +19,14 @@ class EndpointHealth:
         self._clock = clock
         self._failing_since: float | None = None
         self._newly_failing = 0
+        self._first_reason = ""
+
+    @property
+    def problem(self) -> str | None:
+        """Why calls fail, once that has lasted."""
+        since = self._failing_since
+        lasts = since is not None and self._clock.monotonic() - since >= _TELL_AFTER_S
+        return self._first_reason if lasts else None
 
     def note_answer(self) -> None:
         self.answered = True
@@ -27,14 +35,14 @@ class EndpointHealth:
 
     def note_failure(self, failure: Failure, *, jobs_first: bool) -> bool:
         """Returns whether the endpoint should be paused for failing so long."""
+        if failure.remedy is Remedy.GIVE_UP:
+            return False  # It is not tried again, and the feeder's breaker counts such jobs.
         now = self._clock.monotonic()
         if self._failing_since is None:
-            self._failing_since = now
+            self._failing_since, self._first_reason = now, failure.reason
         if failure.remedy is Remedy.SLOW_DOWN:
             return now - self._failing_since >= _THROTTLED_AFTER_S
         self._newly_failing += jobs_first
-        if failure.remedy is Remedy.GIVE_UP:
-            return not self.answered and self._newly_failing > _HOPELESS_JOBS
         return self._newly_failing > _FEW_JOBS and now - self._failing_since >= _DOWN_AFTER_S
 
     def blames_job(self) -> bool:

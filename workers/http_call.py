@@ -1,6 +1,7 @@
 """One HTTP call to an endpoint, and what it cost."""
 
 import asyncio
+import errno
 import urllib.request
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -11,16 +12,23 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geoeval.models.calls import Allowance, Failure, Message, Remedy, Reply, Usage
 from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
 from geoeval.services.keys import Redactor, host_of, is_loopback
+from geoeval.workers import long_texts
 
 _LARGEST_REPLY = 16 << 20
 _VERSION = version("geoeval")
 _CONNECT_S = 10
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx.ProxyError)
+_UNREAD = Failure(remedy=Remedy.RETRY, reason="The reply was not read.", maybe_billed=True)
+_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+_UNSEEN_TOKENS = 200_000
+"""The most that a hidden prompt, or reasoning beyond the cap, is believed to add to a call."""
+_DEAREST_TOKEN_USD = 0.001
 
 
 class Call(Struct, kw_only=True):
@@ -36,6 +44,8 @@ class Call(Struct, kw_only=True):
     raw_reply: bytes | None = None
     allowance: Allowance | None = None
     unreachable: bool = False
+    unsent: bool = False
+    """This machine could not open a connection, which says nothing of the endpoint."""
     rejected_by: str | None = None
     waited_s: float = 0
     is_retry: bool = False
@@ -59,6 +69,7 @@ class HttpCaller(ABC):
     def __init__(self, lane: Lane, key: str | None, connect: TransportTo) -> None:
         self._base_url = lane.endpoint.base_url
         self._timeout_s = lane.timeout_s
+        self._output_cap = lane.endpoint.output_cap
         self._redactor = Redactor(key)
         self._extensions = {"timeout": {"connect": min(_CONNECT_S, 0.9 * lane.timeout_s)}}
         self._transport = connect(self._base_url)
@@ -79,21 +90,26 @@ class HttpCaller(ABC):
         """Fill in the call. The deadline is for all of it: some servers drip whitespace."""
         try:
             async with asyncio.timeout(self._timeout_s):
-                await self._send(call)
+                headers = await self._send(call)
         except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
-            call.unreachable = isinstance(error, _NEVER_SENT) or isinstance(
-                error.__cause__, _NEVER_SENT
-            )
+            causes = [cause for cause in (error, error.__cause__) if isinstance(cause, _NEVER_SENT)]
+            call.unreachable = bool(causes)
+            call.unsent = any(getattr(cause, "errno", None) in _SHORTAGES for cause in causes)
             call.result = Failure(
                 remedy=Remedy.RETRY,
                 reason=self._describe(error, call.unreachable),
                 maybe_billed=not call.unreachable,
             )
+            return
+        if (body := call.raw_reply) is not None:
+            call.result = _UNREAD
+            await long_texts.process(len(body), self._read, call, headers, body)
 
     async def close(self) -> None:
         await self._transport.aclose()
 
-    async def _send(self, call: Call) -> None:
+    async def _send(self, call: Call) -> dict[str, str]:
+        """Set the call's status and raw reply. Returns the headers."""
         request = self.request(call)
         request.extensions = self._extensions
         response = await self._transport.handle_async_request(request)
@@ -111,13 +127,29 @@ class HttpCaller(ABC):
                 if len(body) > _LARGEST_REPLY:
                     reason = f"The reply is larger than {_LARGEST_REPLY >> 20} MB."
                     call.result = Failure(remedy=Remedy.GIVE_UP, reason=reason, maybe_billed=True)
-                    return
+                    return headers
         finally:
             await stream.aclose()
         call.raw_reply = self._redactor.clean(bytes(body))
         if not response.is_success:
             headers = {name: self._redactor.clean_text(value) for name, value in headers.items()}
-        self.read(call, response.status_code, headers, call.raw_reply)
+        return headers
+
+    def _read(self, call: Call, headers: dict[str, str], body: bytes) -> None:
+        self.read(call, call.http_status or 0, headers, body)
+        usage = call.result.usage
+        if usage and not self._is_believable(usage, call):
+            call.result = replace(call.result, usage=None)
+            if isinstance(call.result, Failure):
+                call.result = replace(call.result, maybe_billed=True)
+
+    def _is_believable(self, usage: Usage, call: Call) -> bool:
+        """One absurd figure would use up the budget and the token limit."""
+        tokens = usage.input_tokens + usage.output_tokens
+        return (
+            tokens <= len(call.request) + self._output_cap + _UNSEEN_TOKENS
+            and (usage.cost_usd or 0) <= 1 + tokens * _DEAREST_TOKEN_USD
+        )
 
     def _describe(self, error: Exception, unreachable: bool) -> str:
         if isinstance(error, TimeoutError):

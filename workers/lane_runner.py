@@ -15,6 +15,7 @@ from geoeval.models.jobs import Job, JobMessage, Outcome, TicketResult
 from geoeval.models.outcomes import Status, Verdict
 from geoeval.models.runs import Source
 from geoeval.studies import study_class
+from geoeval.workers import long_texts
 from geoeval.workers.callers import Caller
 from geoeval.workers.endpoint_health import EndpointHealth
 from geoeval.workers.http_call import Call, account
@@ -25,8 +26,6 @@ log = logging.getLogger(__name__)
 _CALLS_PER_TICKET = 25
 """After this many the ticket is handed back, so that its attempts get stored."""
 _FIRST_ANSWER_S = 3
-_LONG_ANSWER = 50_000
-"""In characters. A longer one is judged in a thread, or the worker could lose its lease."""
 DOWN_FOR_S, REFUSED_FOR_S = 60, 600
 """How long a worker stays away from an endpoint that is down, and from one that turns it away."""
 
@@ -58,6 +57,14 @@ class _Work(Struct, kw_only=True):
     released: bool = False
 
 
+def _keep_unscored(work: _Work, reason: str) -> str | None:
+    """Mark a last reply as paid for and unused, so that it is scored later. Returns its text."""
+    if not work.calls or not isinstance(reply := (call := work.calls[-1]).result, Reply):
+        return None
+    call.result = Failure(remedy=Remedy.RETRY, reason=reason, maybe_billed=True, usage=reply.usage)
+    return reply.text
+
+
 class LaneRunner:
     """Each job is a task of its own, so a slow call holds up no other."""
 
@@ -83,7 +90,7 @@ class LaneRunner:
         self._metric_increments = study.metric_increments
         self._run_name = message.lane_key.rpartition("@")[0].removesuffix(f"/{message.lane.name}")
         self._quality_attempts = study.attempts
-        self._health = EndpointHealth(clock)
+        self.health = EndpointHealth(clock)
         # All tickets share it: what it knows of each is in that ticket's own `RetryCallState`.
         self._retrying = AsyncRetrying(
             retry=self._may_call_again, wait=lambda state: state.args[0].delay_s
@@ -97,7 +104,7 @@ class LaneRunner:
         return len(self.limiter.in_flight & self.work.keys())
 
     def accept(self, message: JobMessage) -> None:
-        self._health.answered |= message.answered
+        self.health.answered |= message.answered
         self.limiter.join(self._key, self._lane.limits)
         for job in message.jobs:
             if job.ticket.id not in self.work:
@@ -124,11 +131,18 @@ class LaneRunner:
         except RecalledError:
             return
         if isinstance(call.result, Reply):
-            self._conclude(work, call, call.result, await self._verdict(work, call.result))
-        elif call.result.remedy is Remedy.GIVE_UP:
+            reply, context = call.result, work.job.context
+            found = await long_texts.process(len(reply.text), self._judge, reply, context)
+            self._conclude(work, call, reply, found)
+        elif call.result.remedy is Remedy.GIVE_UP or self._is_last_paid(work, call.result):
             self._fail(work, call.result.reason)
         elif work.errors >= self._lane.max_attempts and not work.released:
             await self._give_up(work, call, call.result)
+
+    def _is_last_paid(self, work: _Work, failure: Failure) -> bool:
+        """Whoever is to blame, no job is paid for more than `max_attempts` times without answer."""
+        paid = failure.maybe_billed or failure.usage is not None
+        return paid and work.job.paid_errors + 1 >= self._lane.max_attempts
 
     def _may_call_again(self, state: RetryCallState) -> bool:
         """Only a call that cost nothing leaves the ticket good for another."""
@@ -154,7 +168,7 @@ class LaneRunner:
         )
         granted_at = await waiter.turn
         started = self._clock.monotonic()
-        call = Call(request=self._caller.encode(job.messages), started_at=self._clock.time())
+        call = Call(request=self._caller.encode(job.messages), started_at=granted_at)
         call.waited_s, call.is_retry = started - waiter.since, again or bool(job.rejections)
         work.calls.append(call)
         try:
@@ -172,16 +186,20 @@ class LaneRunner:
         if isinstance(result, Reply):
             # Its slot is freed with its result. Or a crash could lose this call and the next too.
             work.extra_tokens = extra_tokens
-            self._health.note_answer()
+            self.health.note_answer()
         else:
             limiter.leave(ticket, extra_tokens, call.allowance)
             level = logging.DEBUG if result.remedy is Remedy.SLOW_DOWN else logging.INFO
             self._log(level, "call_failed", work, result.reason, http_status=call.http_status)
-            self._note_failure(work, result, granted_at)
+            if call.unsent:
+                self._listener.hold(ticket)
+                work.delay_s = backoff_s(len(work.calls), None)
+            else:
+                self._note_failure(work, result, granted_at)
         return call
 
     def _note_failure(self, work: _Work, failure: Failure, granted_at: float) -> None:
-        too_long = self._health.note_failure(failure, jobs_first=work.errors == 0)
+        too_long = self.health.note_failure(failure, jobs_first=work.errors == 0)
         retry_after_s = failure.retry_after_s or 0
         if not (failure.maybe_billed or failure.usage):
             self._listener.hold(work.job.ticket.id)
@@ -199,17 +217,12 @@ class LaneRunner:
     async def _give_up(self, work: _Work, call: Call, failure: Failure) -> None:
         """The job is out of attempts. If the endpoint is to blame, the job stays pending."""
         deadline = self._clock.monotonic() + _FIRST_ANSWER_S
-        while not self._health.answered and self._clock.monotonic() < deadline:  # noqa: ASYNC110
+        while not self.health.answered and self._clock.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        if self._health.blames_job() and not call.unreachable:
+        if self.health.blames_job() and not call.unreachable:
             self._fail(work, failure.reason)
         else:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
-
-    async def _verdict(self, work: _Work, reply: Reply) -> Verdict:
-        if len(reply.text) < _LONG_ANSWER:
-            return self._judge(reply, work.job.context)
-        return await asyncio.to_thread(self._judge, reply, work.job.context)
 
     def _conclude(self, work: _Work, call: Call, reply: Reply, found: Verdict) -> None:
         rejections = work.job.rejections
@@ -236,9 +249,11 @@ class LaneRunner:
             fields |= {"job_id": ticket.job_id, "ticket": ticket.id, "worker": ticket.worker}
             log.log(level, "Job %s: %s", ticket.job_id, what, extra=fields)
 
-    def _fail(self, work: _Work, reason: str) -> None:
+    def _fail(self, work: _Work, reason: str, text: str | None = None) -> None:
         self._log(logging.WARNING, "job_failed", work, reason)
-        work.outcome = Outcome(status=Status.FAILED, error=reason, rejections=work.job.rejections)
+        work.outcome = Outcome(
+            status=Status.FAILED, error=reason, text=text, rejections=work.job.rejections
+        )
 
     def _withdraw(self, work: _Work, reason: str, for_s: float) -> None:
         work.released = True
@@ -249,8 +264,12 @@ class LaneRunner:
         ticket = work.job.ticket
         fault = None if task.cancelled() else task.exception()
         if fault is not None:
-            log.error("Job %s hit a fault in geoeval", ticket.job_id, exc_info=fault)
-            self._fail(work, f"A fault in geoeval ({type(fault).__name__}). See the worker's log.")
+            log.error("Job %s hit a fault", ticket.job_id, exc_info=fault)
+            kind = type(fault).__name__
+            reason = f"A fault in geoeval or a plugin ({kind}). See the worker's log."
+            self._fail(work, reason, _keep_unscored(work, reason))
+        elif task.cancelled():
+            _keep_unscored(work, "The worker stopped before it had scored the reply.")
         if ticket.id in self.limiter.in_flight:
             allowance = work.calls[-1].allowance if work.calls else None
             self.limiter.leave(ticket.id, work.extra_tokens, allowance)
@@ -260,7 +279,8 @@ class LaneRunner:
             self.idle_since = self._clock.monotonic()
         if work.outcome:
             self._log(logging.DEBUG, "job_ended", work, work.outcome.status)
-        calls = [] if self._lane.source is Source.OFFLINE else work.calls
+        is_web = self._lane.source is not Source.OFFLINE
+        calls = [call for call in work.calls if is_web and not call.unsent]
         result = TicketResult(
             ticket=ticket,
             attempts=[account(call, self._lane, ticket.reserved_usd) for call in calls],

@@ -28,6 +28,7 @@ from geoeval.workers.worker import Worker
 log = logging.getLogger(__name__)
 
 _LAST_RESULTS_S = 1
+_OTHER_FILES = 40
 
 
 def work(redis_url: str, caller_for: Callable[[JobMessage], Caller], **options: Any) -> None:
@@ -35,7 +36,8 @@ def work(redis_url: str, caller_for: Callable[[JobMessage], Caller], **options: 
 
     `options` are those of `Worker`.
     """
-    _allow_many_sockets()
+    sockets = max(1, _allow_many_sockets() - _OTHER_FILES)
+    options["capacity"] = min(options.get("capacity") or sockets, sockets)
     name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
     worker = Worker(name, WorkerClient(redis_url), caller_for, **options)
     gc.freeze()
@@ -114,10 +116,11 @@ def _consume(worker: Worker, redis_url: str, hand_over: Callable[..., None]) -> 
     ).start()
 
 
-def _allow_many_sockets() -> None:
-    """Each call in flight holds one, and the usual limit is 256 or 1,024."""
+def _allow_many_sockets() -> int:
+    """Each call in flight holds one, and the usual limit is 256 or 1,024. Returns the new one."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     for wanted in (65_536, 10_240, hard):
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-            return
+            return max(soft, wanted)
+    return soft

@@ -77,8 +77,10 @@ class Worker:
         if self._accepting and key not in self._withdrawn:
             self._runners[key].accept(message)
         else:
+            held = self._runners[key].work if key in self._runners else {}
             for job in message.jobs:
-                self.publish(message.database, TicketResult(ticket=job.ticket))
+                if job.ticket.id not in held:
+                    self.publish(message.database, TicketResult(ticket=job.ticket))
 
     def hold(self, ticket: str) -> None:
         self._held.append(ticket)
@@ -245,7 +247,11 @@ class Worker:
             cpu_s=self._clock.process_time(),
             capacity=self._capacity,
             loads={
-                key: Load(in_flight=runner.in_flight, held_by=causes[runner.limiter])
+                key: Load(
+                    in_flight=runner.in_flight,
+                    held_by=causes[runner.limiter],
+                    problem=runner.health.problem,
+                )
                 for key, runner in self._runners.items()
                 if runner.work
             },

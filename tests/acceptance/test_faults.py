@@ -155,3 +155,42 @@ def test_answers_that_a_locked_database_refused_wait_for_the_next_run(geoeval, e
     geoeval.command("run", file)
     assert endpoint.calls == JOBS
     geoeval.assert_one_outcome_each(JOBS)
+
+
+def test_a_worker_that_is_killed_again_and_again_stops_the_run(geoeval, endpoint):
+    def script(request):
+        for worker in geoeval.processes("worker"):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                worker.kill()
+        return answer(delay_s=1)
+
+    run = geoeval.start("run", geoeval.write(JOBS))
+    endpoint.script, killed = script, set()
+    wait_until(lambda: endpoint.calls)
+    while run.poll() is None:  # The later ones are not left time to start, which keeps this short.
+        killed |= {worker.pid for worker in geoeval.processes("worker")}
+        script(None)
+    assert (run.returncode, len(killed) <= 6, endpoint.calls <= 16) == (3, True, True)
+    assert "The worker was killed 6 times" in run.output.read_text()
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux's prlimit")
+def test_a_worker_that_is_short_of_files_blames_no_job(geoeval, endpoint, redis):
+    endpoint.script = lambda request: answer(delay_s=0.3)
+    worker = psutil.Process(geoeval.start_fleet(redis, 1)[1][0].pid)
+    geoeval.command("submit", geoeval.write(1, name="first"))
+    geoeval.wait_for("finished", "first")
+    worker.rlimit(psutil.RLIMIT_NOFILE, (worker.num_fds() + 10,) * 2)
+    geoeval.command("submit", geoeval.write(40, models=[{"max_attempts": 1}]))
+    assert geoeval.wait_for("finished")["calls"] == endpoint.calls - 1 == 40
+    geoeval.assert_one_outcome_each(40)
+
+
+@pytest.mark.parametrize("skew_s", [60, -60])
+def test_a_clock_that_is_off_holds_up_no_run(geoeval, endpoint, redis, postgres, skew_s):
+    geoeval.environment["GEOEVAL_DATABASE_URL"] = postgres.new_url()
+    geoeval.start_fleet(redis, 1)
+    shifted = f"import time\nreal = time.time\ntime.time = lambda: real() + {skew_s}\n"
+    (geoeval.folder / "sitecustomize.py").write_text(shifted)
+    geoeval("run", geoeval.write(20), PYTHONPATH=str(geoeval.folder))
+    assert endpoint.calls == 20

@@ -2,7 +2,7 @@
 
 import json
 
-from support.endpoint import answer, error
+from support.endpoint import Response, answer, error
 
 
 def test_a_submitted_run_says_what_it_waits_for_and_redis_stays_small(engine, endpoint):
@@ -21,6 +21,26 @@ def test_a_submitted_run_says_what_it_waits_for_and_redis_stays_small(engine, en
     assert [run["name"] for run in json.loads(engine.command("status", "--json").stdout)] == [
         "demo"
     ]
+
+
+def test_a_wait_for_a_worker_is_told_only_once_it_has_lasted(engine):
+    engine.start_fleet(workers=0)
+    engine.command("submit", engine.write())
+    engine.sleep(4)
+    assert "worker" not in (engine.status()["reason"] or "")
+    engine.sleep(2)
+    assert engine.status()["reason"] == "It is waiting for a worker."
+
+
+def test_status_says_that_a_run_waits_out_a_rate_limit(engine, endpoint):
+    endpoint.script = lambda request: Response(status=429)
+    engine.start_fleet(workers=1)
+    engine.command("submit", engine.write(3, models=[{"max_attempts": 1}]))
+    engine.sleep(3)
+    assert "m is waiting to call again. Rate limit (HTTP 429)" in engine.read("status", "demo")
+    endpoint.script, calls = lambda request: answer(), endpoint.calls
+    assert engine.wait_for("finished")["reason"] is None
+    assert endpoint.calls == calls + 3
 
 
 def test_workers_join_and_leave_in_the_middle_of_a_run(engine, endpoint):
@@ -104,23 +124,13 @@ def test_stragglers_hold_up_no_other_job(engine, endpoint):
 
 
 def test_only_a_window_of_jobs_is_sent_ahead(engine, endpoint):
-    endpoint.script = lambda request: answer(delay_s=60)
+    endpoint.script = lambda request: answer(delay_s=60 * (endpoint.calls > 1))
     engine.start_fleet()
     engine.command("submit", engine.write(1000, models=[{"concurrency": 10}]))
     engine.sleep(10)
-    assert (endpoint.calls, engine.sql("SELECT count(*) FROM tickets")) == (10, [(10 + 128,)])
+    assert (endpoint.calls, engine.sql("SELECT count(*) FROM tickets")) == (11, [(10 + 128,)])
     metrics, lane = engine.metrics(), '{model="m",run="demo"}'
     assert (metrics[f"calls_in_flight{lane}"], metrics[f"queue_depth{lane}"]) == (10, 128)
-
-
-def test_a_run_that_the_aggregator_cannot_read_holds_up_no_other(engine, endpoint):
-    engine.command("submit", engine.write(5, name="newer"))
-    engine.sql("""UPDATE snapshots SET snapshot = replace(snapshot, '"leakage"', '"weather"')""")
-    engine.command("submit", engine.write(5))
-    engine.start_fleet(workers=1)
-    engine.wait_for("finished")
-    assert "Upgrade" in engine.wait_for("stopped", "newer")["reason"]
-    assert endpoint.calls == 5
 
 
 def test_a_lane_is_not_paused_while_one_worker_can_serve_it(engine, endpoint):

@@ -99,6 +99,15 @@ def test_a_fleet_spends_no_more_on_a_run_whose_command_has_died(engine, endpoint
     assert (endpoint.calls, engine.sql("SELECT count(*) FROM tickets")) == (10, [(0,)])
 
 
+@pytest.mark.parametrize("second", [("run", "demo.toml", "--limit", 2), ("resume", "demo")])
+def test_a_second_command_leaves_the_limit_of_the_first(engine, endpoint, second):
+    endpoint.script = lambda request: answer(delay_s=1)
+    file = engine.write(386, models=[{"concurrency": 4}])
+    engine.later(2.5, lambda: engine.command(*second, exits=3 * (second[0] == "run")))
+    assert "--limit" in engine.run(file, limit=40, exits=3).stdout
+    assert endpoint.calls == engine.status()["done"] == 40
+
+
 def test_a_jobs_rejected_answers_still_count_after_a_stop(engine, endpoint):
     endpoint.script = lambda request: answer("la la la la la", delay_s=2)
     engine.later(3, signal.raise_signal, signal.SIGINT)

@@ -11,7 +11,7 @@ from geoeval.models.config import Config
 from geoeval.models.errors import InputError, StoreUnavailableError
 from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status, job_id
-from geoeval.models.runs import Lane, Limits, Snapshot, Source, State
+from geoeval.models.runs import Lane, Limits, RunStanding, Snapshot, Source, State
 from geoeval.store import addresses, counters, ledger, outcomes, runs, schema
 from geoeval.store.database import Database
 from geoeval.store.lease import Lease, LeaseLostError
@@ -111,6 +111,15 @@ def test_a_result_that_comes_again_counts_once(sql):
     assert ledger.reservations(sql) == []
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_empty_second_result_leaves_the_paid_one(sql, step):
+    ticket = issued(sql, "t")
+    both = [TicketResult(ticket=ticket, attempts=[PAID], outcome=OK), TicketResult(ticket=ticket)]
+    ledger.record(sql, both[::step])
+    totals = runs.get(sql, "r").lanes["m"]
+    assert (totals.answered, totals.calls, totals.cost_usd) == (1, 1, 1)
+
+
 def test_a_late_result_turns_possibly_spent_into_spent(sql):
     first, second = issued(sql, "t1"), issued(sql, "t2")
     ledger.record(sql, [TicketResult(ticket=first, lost=True)])
@@ -136,7 +145,7 @@ def test_an_answer_outranks_a_failure(sql, order, together):
 def test_a_command_outranks_the_feeders_older_conclusion(sql):
     seen = runs.get(sql, "r")
     runs.command(sql, seen.id, State.PAUSED)
-    runs.conclude(sql, seen, State.RUNNING, None, {})
+    runs.conclude(sql, seen, replace(RunStanding.of(seen), state=State.RUNNING))
     assert runs.get(sql, "r").state is State.PAUSED
 
 

@@ -47,6 +47,10 @@ class PostgresServer:
             connection.execute(f"CREATE SCHEMA {name}")
         return f"{self.url}?options=-csearch_path%3D{name}"
 
+    def latin1_url(self):
+        name = f"latin{next(self._numbers)}"
+        return self._create(name, "ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0")
+
     def start(self):
         place = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         self.process = subprocess.Popen(
@@ -66,9 +70,9 @@ class PostgresServer:
         self.crash()
         shutil.rmtree(self._folder)
 
-    def _create(self, name):
+    def _create(self, name, options=""):
         user, password = self._settings["POSTGRES_USER"], self._settings["POSTGRES_PASSWORD"]
         server = f"postgresql://{user}:{quote(password, safe='')}@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"

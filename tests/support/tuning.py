@@ -85,7 +85,7 @@ class Workshop:
             engine.endpoint.script = lambda request: answer(script(request.lane, request.question))
             with engine.open().write() as sql:
                 run = control.save(sql, load(file))
-                runs.start(sql, run)
+                runs.start(sql, run, {}, attended=False)
             aggregator, _ = engine.start_fleet(workers=1)
             engine.wait_for("finished", run.name)
             engine.stop(aggregator)

@@ -51,6 +51,7 @@ def geocode(  # type: ignore[overload-overlap]
     base_url: str | None = ...,
     recaller_url: str | None = ...,
     using: StrPath | None = ...,
+    yes: bool = ...,
     home: StrPath | None = ...,
 ) -> Placement: ...
 @overload
@@ -62,6 +63,7 @@ def geocode(
     base_url: str | None = ...,
     recaller_url: str | None = ...,
     using: StrPath | None = ...,
+    yes: bool = ...,
     home: StrPath | None = ...,
 ) -> list[Placement]: ...
 def geocode(
@@ -72,6 +74,7 @@ def geocode(
     base_url: str | None = None,
     recaller_url: str | None = None,
     using: StrPath | None = None,
+    yes: bool = False,
     home: StrPath | None = None,
 ) -> Placement | list[Placement]:
     """Find the box of a described place: of one text, of each of several, or of a `Path`'s rows.
@@ -99,7 +102,9 @@ def geocode(
             recaller_url=recaller_url,
         )
         loaded, arm = as_run.load_texts(examples, choice)
-        answers, interrupted = as_run.answer(Config.from_environment(home), loaded, examples)
+        answers, interrupted = as_run.answer(
+            Config.from_environment(home), loaded, examples, yes=yes
+        )
     placements = [_placement(answer, arm) for answer in answers]
     if interrupted:
         raise Interrupted(placements)

@@ -29,13 +29,14 @@ def run(
     workers: int | None = None,
     limit: int | None = None,
     progress: bool = True,
+    yes: bool = False,
     home: StrPath | None = None,
 ) -> Summary:
     """Run a run file, or resume it, and return its results.
 
     It also returns if the budget, `limit` or a paused endpoint stops the run: see the `state` and
     `failed` in `data["status"]`. After Ctrl-C it stores the calls in flight and raises
-    `Interrupted`.
+    `Interrupted`. `yes` agrees to spending over $50 with no budget.
     """
     for name, count, least in (("workers", workers, 0), ("limit", limit, 1)):
         if count is not None and not (type(count) is int and count >= least):
@@ -51,7 +52,7 @@ def run(
     config = Config.from_environment(home)
     with Database(config) as database:
         warnings = [f"Warning: {warning}" for warning in loaded.warnings()]
-        runner = Runner(config, database, workers=workers, progress=progress)
+        runner = Runner(config, database, workers=workers, progress=progress, yes=yes)
         interrupted = runner.run(loaded, warnings, limit=limit)
         with database.read() as connection:
             summary = results(connection, runs.get(connection, loaded.snapshot.name))

@@ -11,6 +11,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AllTables = Annotated[
     bool, typer.Option("--all", help="Show the long tables too, such as every country.")
 ]
+Yes = Annotated[
+    bool, typer.Option("--yes", help="Do not ask before spending over $50 with no budget_usd.")
+]
 Workers = Annotated[
     int | None,
     typer.Option(

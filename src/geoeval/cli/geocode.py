@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import geoeval
-from geoeval.cli.arguments import AllTables, AsJson
+from geoeval.cli.arguments import AllTables, AsJson, Yes
 from geoeval.cli.exits import Exit
 from geoeval.models.errors import InputError
 from geoeval.terminal.output import say, show_json, show_tables, tell
@@ -52,6 +52,7 @@ def geocode(
             help="Take models (by name), geoparsers, limits and the budget from this run file.",
         ),
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Find the box of a described place, as GeoJSON.
 
@@ -76,6 +77,7 @@ def geocode(
             base_url=base_url,
             recaller_url=recaller_url,
             using=using,
+            yes=yes,
         )
     except geoeval.Interrupted as stop:
         placements = stop.partial

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import geoeval
-from geoeval.cli.arguments import RunFile, RunName, Workers
+from geoeval.cli.arguments import RunFile, RunName, Workers, Yes
 from geoeval.cli.exits import Exit
 from geoeval.terminal.output import say, tell
 
@@ -17,33 +17,41 @@ def run(
         int | None,
         typer.Option(min=1, metavar="N", help="Stop when the run has N outcomes: a fair sample."),
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Run to the end and print the results. Run it again to resume."""
     try:
-        summary = geoeval.run(file, workers=workers, limit=limit)
+        summary = geoeval.run(file, workers=workers, limit=limit, yes=yes)
     except geoeval.Interrupted as stop:
         summary = stop.partial
     end_with(summary)
 
 
-def submit(file: RunFile) -> None:
+def submit(file: RunFile, yes: Yes = False) -> None:
     """Hand a run to the fleet and return at once. It needs no key."""
     import shlex
 
     from geoeval.models.config import Config
     from geoeval.runfile.loader import load
     from geoeval.runs import control
+    from geoeval.runs.consent import confirm_file
     from geoeval.runs.runner import refuse_for_fleet
+    from geoeval.runs.salvage import salvage
     from geoeval.store import runs
     from geoeval.store.database import Database
     from geoeval.store.lease import feeding_broker
 
     loaded = load(file)
     refuse_for_fleet(loaded.snapshot.lanes, loaded.problem)
-    with Database(Config.from_environment()) as database, database.write() as connection:
-        stored = control.save(connection, loaded)
-        runs.start(connection, stored)
-        fed = feeding_broker(connection)
+    with Database(Config.from_environment()) as database:
+        if not yes:
+            confirm_file(database, loaded)
+        with database.write() as connection:
+            stored = control.save(connection, loaded)
+        stored = salvage(database, stored, tell)
+        with database.write() as connection:
+            runs.start(connection, stored, {}, attended=False)
+            fed = feeding_broker(connection)
     for warning in loaded.warnings():
         tell(f"Warning: {warning}")
     say(f'Submitted "{stored.name}": {stored.pending:,} jobs to do.')
@@ -62,14 +70,14 @@ def cancel(name: RunName) -> None:
     _halt(name, "cancelled")
 
 
-def resume(name: RunName, workers: Workers = None) -> None:
+def resume(name: RunName, workers: Workers = None, yes: Yes = False) -> None:
     """Continue a run from its snapshot, and try its paused endpoints again."""
-    _go_on(name, workers, failed_too=False)
+    _go_on(name, workers, failed_too=False, yes=yes)
 
 
-def retry(name: RunName, workers: Workers = None) -> None:
+def retry(name: RunName, workers: Workers = None, yes: Yes = False) -> None:
     """Send a run's failed jobs again, and continue it."""
-    _go_on(name, workers, failed_too=True)
+    _go_on(name, workers, failed_too=True, yes=yes)
 
 
 def _halt(name: str, state: str) -> None:
@@ -84,14 +92,16 @@ def _halt(name: str, state: str) -> None:
     say(f'Run "{name}" is {standing(halted)[0]}, with {halted.pending:,} jobs pending.')
 
 
-def _go_on(name: str, workers: int | None, *, failed_too: bool) -> None:
+def _go_on(name: str, workers: int | None, *, failed_too: bool, yes: bool) -> None:
     from geoeval.models.config import Config
     from geoeval.runs.runner import Runner
     from geoeval.store.database import Database
 
     config = Config.from_environment()
     with Database(config, create=False) as database:
-        left = Runner(config, database, workers=workers).resume(name, failed_too=failed_too)
+        left = Runner(config, database, workers=workers, yes=yes).resume(
+            name, failed_too=failed_too
+        )
     if left is None:
         end_with(geoeval.results(name))
     else:

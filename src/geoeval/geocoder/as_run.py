@@ -93,13 +93,13 @@ def load_texts(texts: list[Example], choice: GeocodeOptions) -> tuple[LoadedRun,
 
 
 def answer(
-    config: Config, loaded: LoadedRun, texts: list[Example]
+    config: Config, loaded: LoadedRun, texts: list[Example], *, yes: bool
 ) -> tuple[list[PlacedText], bool]:
     """Make the calls. Returns the answers, and whether the user interrupted them."""
     public = any(map(lanes.is_public_nominatim, loaded.snapshot.lanes))
     with Database(config) as database:
         notices = [lanes.PUBLIC_NOMINATIM] if public else []
-        interrupted = Runner(config, database).run(loaded, notices, failed_too=True)
+        interrupted = Runner(config, database, yes=yes).run(loaded, notices, failed_too=True)
         with database.read() as connection:
             ended = runs.get(connection, loaded.snapshot.name)
             if reason := standing(ended)[1]:

@@ -1,6 +1,7 @@
 """Child processes that end with their parent."""
 
 import os
+import signal
 import subprocess
 import threading
 import time
@@ -12,6 +13,8 @@ from geoeval.models.errors import ServiceError
 
 _QUICK_DEATH_S = 60
 """Long enough for an aggregator that first waits out the lease of the one that failed before it."""
+_MOST_FAILURES, _MOST_KILLS = 3, 6
+"""It takes four kills to find one job that kills its worker."""
 _LARGEST_LOG = 5 << 20
 
 
@@ -48,7 +51,7 @@ class Child:
         self._command = command
         self._environment = {**os.environ, **environment}
         self._inherit = inherit
-        self._quick_failures = 0
+        self._quick_deaths = 0
         try:
             if log.exists() and log.stat().st_size > _LARGEST_LOG:
                 log.replace(log.with_suffix(".old.log"))
@@ -61,14 +64,21 @@ class Child:
         return self._process.poll() is None
 
     def revive(self) -> None:
-        """Start it again if it has died. Raises `ServiceError` if it keeps failing by itself."""
+        """Start it again if it has died. Raises `ServiceError` if it keeps dying."""
         if self.alive:
             return
         quick = time.monotonic() - self._started_at < _QUICK_DEATH_S
-        failed = self._process.returncode > 0
-        self._quick_failures = self._quick_failures + 1 if quick and failed else 0
-        if self._quick_failures >= 3:
+        self._quick_deaths = self._quick_deaths + 1 if quick else 1
+        code = self._process.returncode
+        if code > 0 and self._quick_deaths >= _MOST_FAILURES:
             raise self.failure("keeps failing")
+        if self._quick_deaths >= _MOST_KILLS:
+            how = signal.strsignal(-code) if code else "asked to stop"
+            raise ServiceError(
+                f"The {self.name} was killed {self._quick_deaths} times in a row ({how}), as "
+                "happens when a machine runs out of memory. Its calls are paid for each time, so "
+                "the run has stopped. Free some memory or lower concurrency, and run it again."
+            )
         self.kill()
         self._start()
 

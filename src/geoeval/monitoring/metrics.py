@@ -99,7 +99,7 @@ class Metrics(Collector):
     def note_progress(self) -> None:
         """Call it every second or so. Raises `ServiceError`."""
         with self._database.read() as connection:
-            live = runs.live_runs(connection, self._clock.time())
+            live = runs.live_runs(connection)
         self._time_left.note(live, self._clock.monotonic())
 
     def collect(self) -> Iterator[Metric]:
@@ -134,9 +134,9 @@ class Metrics(Collector):
     def _add_run(
         self, page: _Page, run: Run, counted: Mapping[tuple[int, str], Mapping[str, float]]
     ) -> None:
-        labels, standing = {"run": run.name}, run.standing(self._clock.time())
+        labels = {"run": run.name}
         for state in _STATES:
-            page.add("run_state", state is standing, labels | {"state": state.value})
+            page.add("run_state", state is run.standing, labels | {"state": state.value})
         page.add("budget_usd", run.budget_usd or math.inf, labels)
         page.add("time_left_seconds", self._time_left.left_s(run), labels)
         for name, totals in run.lanes.items():
@@ -158,7 +158,7 @@ class Metrics(Collector):
         serving = [w for w in workers if w.serves(key)]
         tickets = {name: reserved.get((run.id, name), (0, 0)) for name in run.lanes}
         most_usd = OPEN_SHARE * (run.budget_usd or math.inf)
-        live = run.is_live(self._clock.time())
+        live = run.is_live
         for name, totals in run.lanes.items():
             lane = {"run": run.name, "model": name}
             loads = [

@@ -71,11 +71,11 @@ def first_accepted(
 
 
 def lendable(
-    connection: Connection, run_id: int, lane: Lane, call_keys: Sequence[str], now: float
+    connection: Connection, run_id: int, lane: Lane, call_keys: Sequence[str]
 ) -> dict[str, History]:
     """By call key, what the oldest other run was answered, and all that later ones added to it."""
     found: dict[str, History] = {}
-    others = answers.of_other_runs(connection, run_id, call_keys, now)
+    others = answers.of_other_runs(connection, run_id, call_keys)
     for history in histories(connection, lane, others):
         key = history.answer.call_key
         if history.answer.outcome.rejections and not history.tickets:

@@ -1,6 +1,5 @@
 """Where a run stands."""
 
-import time
 from typing import Any
 
 from sqlalchemy import Connection
@@ -19,7 +18,7 @@ def status(connection: Connection, run: Run) -> dict[str, Any]:
     lanes = [{"model": name, **_counts(totals)} for name, totals in run.lanes.items()]
     models = [lane for lane in lanes if lane["model"] in run.job_lanes]
     state, reason = standing(run)
-    if state is State.RUNNING and run.attended_until is None and not feeding_broker(connection):
+    if state is State.RUNNING and run.attended is None and not feeding_broker(connection):
         reason = "It is waiting for an aggregator. Start `geoeval aggregator`."
     costs = [lane["cost_usd"] for lane in lanes if lane["cost_usd"] is not None]
     of_jobs = ("planned", "done", "failed", "pending", "reused")
@@ -43,7 +42,7 @@ def status(connection: Connection, run: Run) -> dict[str, Any]:
 
 def standing(run: Run) -> tuple[State, str | None]:
     """The state that users see, and why."""
-    state = run.standing(time.time())
+    state = run.standing
     if state is State.FINISHED:
         return state, None
     if run.state is State.BLOCKED:

@@ -1,7 +1,5 @@
 """The commands that change a stored run. They need SQL alone: the feeder acts on them."""
 
-import time
-
 from sqlalchemy import Connection
 
 from geoeval.models.errors import InputError
@@ -9,18 +7,18 @@ from geoeval.models.runs import Run, State
 from geoeval.producer.grid import job_counts, sampling
 from geoeval.runfile.loader import LoadedRun
 from geoeval.runs.changes import conflicts
-from geoeval.store import expiry, runs
+from geoeval.store import expiry, pending, runs
 
 
 def save(connection: Connection, loaded: LoadedRun) -> Run:
     """Store a new run, or bring a stored one up to date with its file."""
     loaded = as_continued(connection, loaded)
     snapshot, study = loaded.snapshot, loaded.study
-    expiry.forget_expired(connection, time.time())
+    expiry.forget_expired(connection)
     stored = runs.find(connection, snapshot.name)
     if stored and _has_begun(connection, stored):
         before = runs.snapshot(connection, stored.id)
-        changes = conflicts(snapshot, before, _unanswered(connection, stored))
+        changes = conflicts(snapshot, before, _unanswered(connection, stored, usable=True))
         if changes:
             more = [f"and {len(changes) - 10} more"] if len(changes) > 10 else []
             listed = "".join(f"  - {change}\n" for change in changes[:10] + more)
@@ -29,12 +27,12 @@ def save(connection: Connection, loaded: LoadedRun) -> Run:
                 "Undo the change, or give the run a new name. With reuse = true, a new run takes "
                 "the stored answers to all calls that are the same."
             )
-        now = {lane.name: sampling(lane.endpoint) for lane in snapshot.lanes}
+        wanted = {lane.name: sampling(lane.endpoint) for lane in snapshot.lanes}
         for lane in before.lanes:
-            if sampling(lane.endpoint) != now[lane.name]:
-                runs.forget_failures(connection, stored.id, lane.name)
+            if sampling(lane.endpoint) != wanted[lane.name]:
+                pending.restart_lane(connection, stored.id, lane.name)
     elif stored:
-        runs.clear(connection, stored.id)
+        pending.restart_run(connection, stored.id)
     runs.save(connection, snapshot, job_counts(snapshot, study))
     return runs.get(connection, snapshot.name)
 
@@ -48,10 +46,15 @@ def as_continued(connection: Connection, loaded: LoadedRun) -> LoadedRun:
     return loaded
 
 
-def _unanswered(connection: Connection, run: Run) -> list[str]:
-    """The lanes that have no answer, and none on its way."""
-    busy = runs.open_tickets(connection, run.id)
-    return [name for name, lane in run.lanes.items() if not (busy or lane.answered)]
+def _unanswered(connection: Connection, run: Run, *, usable: bool = False) -> list[str]:
+    """The lanes that have no answer, or no `usable` one, and none on its way."""
+    if runs.open_tickets(connection, run.id):
+        return []
+    return [
+        name
+        for name, lane in run.lanes.items()
+        if not (lane.usable if usable and not lane.lookup else lane.answered)
+    ]
 
 
 def _has_begun(connection: Connection, run: Run) -> bool:
@@ -70,7 +73,7 @@ def halt(connection: Connection, name: str, state: State) -> Run:
 
 def retry(connection: Connection, run: Run) -> Run:
     """Make the failed jobs pending again."""
-    runs.forget_failures(connection, run.id)
+    pending.retry(connection, run.id)
     return runs.get(connection, run.name)
 
 

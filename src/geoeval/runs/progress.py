@@ -2,7 +2,7 @@
 
 from geoeval.models.clock import Clock
 from geoeval.models.formats import money
-from geoeval.models.runs import Run
+from geoeval.models.runs import Run, State
 from geoeval.monitoring.time_left import TimeLeft
 from geoeval.terminal.output import duration, tell
 from geoeval.terminal.progress_bar import PLAIN_LINE_EVERY_S, ProgressBar
@@ -17,7 +17,6 @@ class ProgressWatcher(ProgressBar):
         self._clock = clock
         self._time_left = TimeLeft()
         self._printed_at = clock.monotonic()
-        self._began_at = 0.0
         self._line = ""
         self._said: set[str] = set()
 
@@ -31,7 +30,6 @@ class ProgressWatcher(ProgressBar):
         ended = sum(lane.ended for lane in run.job_lanes.values())
         target = sum(max(lane.target, lane.ended) for lane in run.job_lanes.values())
         now = self._clock.monotonic()
-        self._began_at = self._began_at or now
         self._time_left.note([run], now)
         rate = sum(self._time_left.rates(run).values())
         known = any(lane.priced or lane.cost_usd for lane in lanes)
@@ -50,7 +48,7 @@ class ProgressWatcher(ProgressBar):
         news = [
             f"{n} is paused: {t.paused_reason}" for n, t in run.lanes.items() if t.paused_reason
         ]
-        if run.reason and not ended and now - self._began_at > 5:
+        if run.reason and run.state is State.RUNNING:
             news.append(run.reason)
         for message in news:
             if message not in self._said:

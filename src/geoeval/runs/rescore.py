@@ -12,9 +12,11 @@ from sqlalchemy import Connection
 from geoeval.models.errors import InputError
 from geoeval.models.runs import Run
 from geoeval.replay.whole_run import judged_again
+from geoeval.runs.salvage import salvage
 from geoeval.store import answers, counters, runs
 from geoeval.store.database import Database
 from geoeval.studies import study_of
+from geoeval.terminal.output import tell
 
 
 class Rescored(Struct, frozen=True, kw_only=True):
@@ -32,9 +34,10 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
 
     Judging is slow, and other runs need the database meanwhile, so only the last step writes.
     """
-    now = database.clock.time()
     with database.read() as connection:
-        run = _at_rest(connection, name, now)
+        run = _at_rest(connection, name)
+    run = salvage(database, run, tell)
+    with database.read() as connection:
         snapshot = runs.snapshot(connection, run.id)
         before = study_of(snapshot)
         study = before.rescored(changes)
@@ -48,7 +51,7 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
                 brief = replace(job.outcome, text=None, reasoning=None, scores={})
                 news.append((replace(job, outcome=brief), changed))
     with database.write() as connection:
-        if (_at_rest(connection, name, now), runs.snapshot(connection, run.id)) != (run, snapshot):
+        if (_at_rest(connection, name), runs.snapshot(connection, run.id)) != (run, snapshot):
             raise InputError(f'The run "{name}" changed meanwhile. Rescore it again.')
         answers.replace(connection, news)
         counters.replace_verdicts(connection, run.id, sums)
@@ -61,10 +64,10 @@ def rescore(database: Database, name: str, changes: Mapping[str, Any]) -> Rescor
     )
 
 
-def _at_rest(connection: Connection, name: str, now: float) -> Run:
+def _at_rest(connection: Connection, name: str) -> Run:
     """Answers that are on their way were judged by the old rules, and would be mixed in."""
     run, quoted = runs.get(connection, name), shlex.quote(name)
-    if run.is_live(now) and run.pending:
+    if run.is_live and run.pending:
         raise InputError(
             f'The run "{name}" is under way. Wait for its end, or first: geoeval pause {quoted}'
         )

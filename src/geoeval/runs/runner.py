@@ -18,7 +18,9 @@ from geoeval.producer.grid import share_out
 from geoeval.runfile.lanes import PUBLIC_NOMINATIM, is_public_nominatim
 from geoeval.runfile.loader import LoadedRun
 from geoeval.runs import control
+from geoeval.runs.consent import confirm_file, confirm_stored
 from geoeval.runs.progress import ProgressWatcher
+from geoeval.runs.salvage import salvage
 from geoeval.services.keys import KeyUnavailableError, read_key
 from geoeval.store import runs
 from geoeval.store.database import Database
@@ -30,8 +32,6 @@ _NO_LOCAL_ON_FLEET = (
 )
 
 _POLL_S = 0.1
-_ATTENDANCE_S = 5
-"""A run whose command has been silent for this long gets no more jobs."""
 _STORE_PATIENCE_S = 30
 _CALLS_PER_WORKER = 256
 _WAIT_FOR_FLEET_S = 3
@@ -76,7 +76,8 @@ def _unmet_needs(lanes: list[Lane], env_file: Path, describe: Describe) -> list[
 class Runner:
     """For one command. `workers` is how many to start here.
 
-    None picks a number, and none if a fleet has some. `new_stack` starts the processes.
+    None picks a number, and none if a fleet has some. `yes` agrees to large spending.
+    `new_stack` starts the processes.
     """
 
     def __init__(
@@ -86,6 +87,7 @@ class Runner:
         *,
         workers: int | None = None,
         progress: bool = True,
+        yes: bool = False,
         new_stack: Callable[[Config, str, ProgressWatcher], LocalStack] = LocalStack,
     ) -> None:
         self._config = config
@@ -93,6 +95,7 @@ class Runner:
         self._clock = database.clock
         self._watcher = ProgressWatcher(database.clock, shown=progress)
         self._workers = workers
+        self._yes = yes
         self._new_stack = new_stack
         self._lanes: list[Lane] = []
         self._can_call = False
@@ -107,6 +110,8 @@ class Runner:
     ) -> bool:
         """Store a run and work on it. Returns whether the user interrupted that."""
         self._config = self._config.for_run_file(loaded.source.path)
+        if not self._yes:
+            confirm_file(self._database, loaded, limit=limit, failed_too=failed_too)
         with self._watcher:
             with self._database.write() as connection:
                 run = control.save(connection, loaded)
@@ -115,24 +120,31 @@ class Runner:
                 self._check(connection, run, loaded.problem)
             for notice in notices:
                 self._watcher.notify(notice)
-            self._finish(run, limit)
+            self._finish(salvage(self._database, run, self._watcher.notify), limit)
         return self._watcher.interrupts > 0
 
     def resume(self, name: str, *, failed_too: bool = False) -> Run | None:
         """Work on a stored run. If a fleet or a live `geoeval run` will do that, return it."""
+        if not self._yes:
+            confirm_stored(self._database, name, failed_too=failed_too)
         with self._watcher:
-            with self._database.write() as connection:
+            with self._database.read() as connection:
                 before = control.resumable(connection, name)
-                run = control.retry(connection, before) if failed_too else before
-                if here := run.is_abandoned(self._clock.time()):
+            before = salvage(self._database, before, self._watcher.notify)
+            with self._database.write() as connection:
+                run = control.resumable(connection, name)
+                run = control.retry(connection, run) if failed_too else run
+                if run.is_abandoned:
                     self._check(connection, run, lambda _lane, _setting, problem: problem)
                 else:
-                    runs.start(connection, run, attended_until=run.attended_until)
+                    # The `--limit` of a command that is still there holds.
+                    targets = {n: lane.target for n, lane in run.lanes.items() if run.attended}
+                    runs.start(connection, run, targets, attended=bool(run.attended))
             if failed_too:
                 self._watcher.notify(f"{before.failed:,} failed jobs are pending again.")
-            if here:
+            if run.is_abandoned:
                 self._finish(run)
-        return None if here else run
+        return None if run.is_abandoned else run
 
     def _check(self, connection: Connection, run: Run, describe: Describe) -> None:
         """Raises `InputError` if the run cannot go on from here."""
@@ -171,15 +183,13 @@ class Runner:
             if watcher.interrupts:
                 return
             with self._database.write() as connection:
-                current = runs.get(connection, run.name)
-                until = self._clock.time() + _ATTENDANCE_S
-                runs.start(connection, current, attended_until=until, targets=targets)
+                runs.start(connection, runs.get(connection, run.name), targets, attended=True)
             try:
                 stack.start_aggregator()
                 self._watch(stack, run.name, jobs)
             finally:
                 with contextlib.suppress(StoreUnavailableError):
-                    self._attend(run.id, until=0)
+                    self._attend(run.id, leaving=True)
             if watcher.interrupts:
                 watcher.notify(
                     f"Stopping. Calls in flight have {DRAIN_S} s to end; Ctrl-C again drops them."
@@ -201,8 +211,8 @@ class Runner:
                     return
                 if unstaffed:
                     unstaffed = not self._staff(stack, run, jobs, now - started)
-                if now - attended_at > 1 or run.is_abandoned(self._clock.time()):
-                    self._attend(run.id, until=self._clock.time() + _ATTENDANCE_S)
+                if now - attended_at > 1 or run.is_abandoned:
+                    self._attend(run.id)
                     attended_at = now
                 trouble = stack.broker.trouble()
             except StoreUnavailableError as error:
@@ -250,9 +260,9 @@ class Runner:
                         return
                 self._clock.sleep(_POLL_S)
 
-    def _attend(self, run_id: int, *, until: float) -> None:
+    def _attend(self, run_id: int, *, leaving: bool = False) -> None:
         with self._database.write() as connection:
-            runs.attend(connection, run_id, until)
+            runs.attend(connection, run_id, leaving=leaving)
 
 
 def _cores() -> int:

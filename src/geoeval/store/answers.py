@@ -12,6 +12,8 @@ from sqlalchemy import Connection, Row, bindparam, or_, select, update
 from geoeval.models.calls import Marking
 from geoeval.models.jobs import Outcome
 from geoeval.models.outcomes import Cell, JobKey, Result, Status
+from geoeval.store.attempts import STILL_VALID
+from geoeval.store.clock import now
 from geoeval.store.dialects import rows_among
 from geoeval.store.schema import attempts, lanes, outcomes
 
@@ -85,10 +87,10 @@ def cells_marked(connection: Connection, run_id: int, lane: str, marking: Markin
 
 
 def of_other_runs(
-    connection: Connection, run_id: int, call_keys: Sequence[str], now: float
+    connection: Connection, run_id: int, call_keys: Sequence[str]
 ) -> list[StoredAnswer]:
     """What other runs were answered for these calls, the oldest run first."""
-    fresh = or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > now)
+    fresh = or_(outcomes.c.expires_at.is_(None), outcomes.c.expires_at > now(connection))
     query = _ANSWERS.where(outcomes.c.run_id != run_id, fresh)
     found = map(_answer, rows_among(connection, query, outcomes.c.call_key, call_keys))
     return sorted(found, key=lambda answer: (answer.run_id, answer.job_id))
@@ -105,6 +107,7 @@ def raw_replies(
     rows = rows_among(connection, query, attempts.c.ticket_id, tickets)
     lent = {row.ticket_id: raw(row) for row in rows}
     own: defaultdict[tuple[int, str], list[RawReply]] = defaultdict(list)
+    query = query.where(STILL_VALID)
     for run_id in {answer.run_id for answer in answers}:
         jobs = [answer.job_id for answer in answers if answer.run_id == run_id]
         ours = query.where(attempts.c.run_id == run_id)

@@ -12,9 +12,10 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from geoeval.models.clock import Clock
 from geoeval.models.config import Config, without_secrets
-from geoeval.models.errors import StoreUnavailableError
+from geoeval.models.errors import StoreUnavailableError, UnstorableError
 from geoeval.store import schema
 from geoeval.store.addresses import engine_for, url_of
+from geoeval.store.clock import STAND_IN
 from geoeval.store.schema import REVISION, database_info
 from geoeval.store.sqlite_file import usable_file
 
@@ -28,6 +29,8 @@ _POSTGRES_BEGIN = {
     "SET LOCAL idle_in_transaction_session_timeout = '30s'; "
     "SELECT pg_advisory_xact_lock(hashtext('geoeval'), hashtext(current_schema()))",
 }
+_REFUSED_VALUE = ("54", "P0")
+"""PostgreSQL's classes of error for a value past a limit, and for one that a trigger refuses."""
 
 
 class Database:
@@ -35,8 +38,8 @@ class Database:
 
     Every method, here and in the modules that use it, raises `StoreUnavailableError` if the
     database is locked, full or out of reach. The transaction is then rolled back. A writer waits
-    `busy_wait_s` for another. All who work on the database go by its `clock`. One that
-    `only_reads` may be in a read-only folder.
+    `busy_wait_s` for another. A `clock` stands in for the database's and for this machine's. One
+    that `only_reads` may be in a read-only folder.
     """
 
     def __init__(
@@ -45,10 +48,10 @@ class Database:
         *,
         create: bool = True,
         only_reads: bool = False,
-        clock: Clock = time,
+        clock: Clock | None = None,
         busy_wait_s: float = 2,
     ) -> None:
-        self.clock = clock
+        self.clock = clock or time
         self._busy_wait_s = busy_wait_s
         url = url_of(config)
         self._sqlite = url.get_backend_name() == "sqlite"
@@ -60,6 +63,7 @@ class Database:
             else:
                 self.label = without_secrets(str(url.set(drivername="postgresql")))
             self._engine = engine_for(url, busy_wait_s)
+            self._engine.update_execution_options(**{STAND_IN: clock})
             exits.callback(self._engine.dispose)
             identity = self._open()
             self._exits = exits.pop_all()
@@ -96,7 +100,13 @@ class Database:
         except (IntegrityError, driver.IntegrityError):
             raise
         except (DBAPIError, driver.Error) as error:
-            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
+            found = getattr(error, "orig", error)
+            cause = str(found).strip().partition("\n")[0].rstrip(".")
+            state = getattr(found, "sqlstate", None) or ""
+            if isinstance(found, driver.DataError) or state.startswith(_REFUSED_VALUE):
+                remedy = " Use a database in UTF-8." if "encoding" in cause else ""
+                problem = f"The database {self.label} will not take a value: {cause}.{remedy}"
+                raise UnstorableError(problem) from error
             raise StoreUnavailableError(
                 f"The database {self.label} cannot be used: {cause}."
             ) from error

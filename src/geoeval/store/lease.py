@@ -1,6 +1,5 @@
 """The lease that makes one process the feeder and aggregator of a database."""
 
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, or_, select, update
 
 from geoeval.models.errors import ServiceError
+from geoeval.store.clock import now
 from geoeval.store.database import Database
 from geoeval.store.schema import database_info as info
 
@@ -31,13 +31,13 @@ class Lease:
 
     def acquire(self) -> bool:
         """Take the lease if it is free, has run out, or is ours already."""
-        now = self.database.clock.time()
-        free = or_(info.c.lease_until < now, info.c.lease_holder == self._holder)
         with self.database.read() as connection:
+            at = now(connection)
+            free = or_(info.c.lease_until < at, info.c.lease_holder == self._holder)
             if connection.scalar(select(info.c.id).where(free)) is None:
                 return False
         take = update(info).values(
-            lease_holder=self._holder, lease_broker=self._broker_name, lease_until=now + LEASE_S
+            lease_holder=self._holder, lease_broker=self._broker_name, lease_until=at + LEASE_S
         )
         with self.database.write() as connection:
             return connection.execute(take.where(free)).rowcount == 1
@@ -46,15 +46,15 @@ class Lease:
     def write(self) -> Iterator[Connection]:
         """A transaction that renews the lease, and does nothing if the lease has passed on."""
         with self.database.write() as connection:
-            now = self.database.clock.time()
-            if not self._extend(connection, now + LEASE_S):
+            began = self.database.clock.monotonic()
+            if not self._extend(connection, now(connection) + LEASE_S):
                 raise LeaseLostError("Another aggregator has taken over this database.")
             yield connection
-        self._renewed_at = now
+        self._renewed_at = began
 
     def keep(self) -> None:
         """Renew the lease if no write has done so lately."""
-        if abs(self.database.clock.time() - self._renewed_at) > 1:
+        if self.database.clock.monotonic() - self._renewed_at > 1:
             with self.write():
                 pass
 
@@ -70,6 +70,6 @@ class Lease:
 def feeding_broker(connection: Connection) -> str | None:
     """The Redis through which a live aggregator feeds this database, or None if none does."""
     broker: str | None = connection.scalar(
-        select(info.c.lease_broker).where(info.c.lease_until >= time.time())
+        select(info.c.lease_broker).where(info.c.lease_until >= now(connection))
     )
     return broker

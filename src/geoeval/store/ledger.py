@@ -13,7 +13,7 @@ from geoeval.models.outcomes import Status
 from geoeval.store.counters import Counts
 from geoeval.store.dialects import among, chunks, insert_rows
 from geoeval.store.outcomes import statuses
-from geoeval.store.schema import attempts, lanes, losses, outcomes, tickets
+from geoeval.store.schema import attempts, held_results, lanes, losses, outcomes, tickets
 
 _TICKET = [name for name in Ticket.__struct_fields__ if name in tickets.c and name != "cell"]
 _ATTEMPT = [name for name in Attempt.__struct_fields__ if name in attempts.c]
@@ -50,12 +50,23 @@ def open_by_lane(connection: Connection) -> dict[tuple[int, str], tuple[int, flo
 
 
 def reservations(connection: Connection) -> list[Ticket]:
-    """Every open ticket."""
+    """Every open ticket whose result is still to come."""
     query = select(tickets.c.model.label("lane"), *tickets.c["cell", *_TICKET])
+    query = query.where(tickets.c.id.not_in(select(held_results.c.ticket_id)))
     return [
         Ticket(**{**row, "cell": tuple(msgspec.json.decode(row["cell"]))})
         for row in connection.execute(query).mappings()
     ]
+
+
+def distinct(results: Sequence[TicketResult]) -> list[TicketResult]:
+    """One for each ticket. A worker that gets a job twice hands it back once with no call."""
+    found: dict[str, TicketResult] = {}
+    for result in results:
+        known = found.setdefault(result.ticket.id, result)
+        if not (known.attempts or known.outcome):
+            found[result.ticket.id] = result
+    return list(found.values())
 
 
 def record(connection: Connection, results: Sequence[TicketResult]) -> None:
@@ -64,7 +75,7 @@ def record(connection: Connection, results: Sequence[TicketResult]) -> None:
     A job keeps its first outcome, except that an answer replaces a failure.
     """
     by_lane: dict[tuple[int, str], list[TicketResult]] = defaultdict(list)
-    for result in results:
+    for result in distinct(results):
         by_lane[result.ticket.run_id, result.ticket.lane].append(result)
     for (run_id, lane), group in by_lane.items():
         for chunk in chunks(group):

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, sele
 from geoeval.models.calls import Reply
 from geoeval.models.jobs import Outcome
 from geoeval.models.outcomes import Result, Status
+from geoeval.store.attempts import STILL_VALID
 from geoeval.store.dialects import bytewise, rows_among
 from geoeval.store.schema import attempts, lanes, outcomes
 
@@ -38,10 +39,11 @@ def lookup_outcomes(
 
 
 def pending_rejections(connection: Connection, run_id: int) -> dict[str, tuple[str, ...]]:
-    """For jobs that are part of the way through their attempts, the rules broken so far."""
-    ended = exists().where(outcomes.c.run_id == run_id, outcomes.c.job_id == attempts.c.job_id)
+    """For jobs that are pending or have failed, the rules broken so far."""
+    its_own = outcomes.c.run_id == run_id, outcomes.c.job_id == attempts.c.job_id
+    ended = exists().where(*its_own, outcomes.c.status != Status.FAILED)
     query = select(attempts.c.job_id, attempts.c.rejected_by).where(
-        attempts.c.run_id == run_id, attempts.c.rejected_by.is_not(None), ~ended
+        attempts.c.run_id == run_id, attempts.c.rejected_by.is_not(None), STILL_VALID, ~ended
     )
     found: dict[str, tuple[str, ...]] = defaultdict(tuple)
     for job, rule in connection.execute(query):

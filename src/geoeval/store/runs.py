@@ -1,40 +1,30 @@
 """Runs and their lanes: saving, finding and steering them."""
 
-import time
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    and_,
-    delete,
-    func,
-    insert,
-    or_,
-    select,
-    true,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
 
 from geoeval.models.errors import InputError, suggest
-from geoeval.models.jobs import NO_CALL
 from geoeval.models.outcomes import Status
-from geoeval.models.runs import Run, Snapshot, State, Totals
-from geoeval.store.schema import counters, lanes, outcomes, runs, snapshots, tickets
+from geoeval.models.runs import Run, RunStanding, Snapshot, State, Totals
+from geoeval.store.clock import now
+from geoeval.store.schema import lanes, runs, snapshots, tickets
 
 _LIVE = runs.c.state.in_([State.RUNNING, State.BLOCKED])
+_ATTENDANCE_S = 5
+"""A run whose command has been silent for this long gets no more jobs."""
 
 
 def all_runs(connection: Connection) -> list[Run]:
     return _load(connection, true())
 
 
-def live_runs(connection: Connection, now: float) -> list[Run]:
+def live_runs(connection: Connection) -> list[Run]:
     """Those that the feeder should work on."""
-    return [run for run in _load(connection, _LIVE) if not run.is_abandoned(now)]
+    return [run for run in _load(connection, _LIVE) if not run.is_abandoned]
 
 
 def find(connection: Connection, name: str) -> Run | None:
@@ -67,7 +57,10 @@ def open_tickets(connection: Connection, run_id: int) -> int:
 
 
 def save(connection: Connection, plan: Snapshot, planned: Mapping[str, int]) -> None:
-    """Create the run, or replace its snapshot and keep its outcomes. `start` sets it going."""
+    """Create the run, or replace its snapshot and keep its outcomes.
+
+    Only `start` sets how far it goes, as another command may be running it under a `--limit`.
+    """
     stored = find(connection, plan.name)
     if stored is None:
         new = insert(runs).values(
@@ -75,24 +68,25 @@ def save(connection: Connection, plan: Snapshot, planned: Mapping[str, int]) -> 
             study=plan.study,
             state=State.STOPPED,
             generation=0,
-            created_at=time.time(),
+            created_at=now(connection),
         )
         connection.execute(new)
         stored = get(connection, plan.name)
     replace_snapshot(connection, stored.id, plan)
-    _set(connection, stored.id, study=plan.study, budget_usd=plan.budget_usd)
+    news = {"study": plan.study, "budget_usd": plan.budget_usd}
+    _set(connection, stored.id, generation=runs.c.generation + 1, **news)
     for position, lane in enumerate(plan.lanes):
         values = {
             "position": position,
             "planned": planned[lane.name],
-            "target": planned[lane.name],
             "priced": lane.price is not None,
             "lookup": lane.lookup,
         }
         if lane.name in stored.lanes:
             _set_lane(connection, stored.id, lane.name, **values)
         else:
-            connection.execute(insert(lanes).values(run_id=stored.id, model=lane.name, **values))
+            key = {"run_id": stored.id, "model": lane.name}
+            connection.execute(insert(lanes).values(target=0, **key, **values))
 
 
 def replace_snapshot(connection: Connection, run_id: int, plan: Snapshot) -> None:
@@ -101,25 +95,12 @@ def replace_snapshot(connection: Connection, run_id: int, plan: Snapshot) -> Non
     connection.execute(insert(snapshots).values(run_id=run_id, snapshot=encoded))
 
 
-def clear(connection: Connection, run_id: int) -> None:
-    """Drop the lanes and failures of a run that has had no answer, so that it can be replanned."""
-    forget_failures(connection, run_id)
-    for table in (lanes, counters):
-        connection.execute(delete(table).where(table.c.run_id == run_id))
-
-
-def start(
-    connection: Connection,
-    run: Run,
-    *,
-    attended_until: float | None = None,
-    targets: Mapping[str, int] | None = None,
-) -> None:
-    """Set a run going, and let its paused endpoints be tried again."""
+def start(connection: Connection, run: Run, targets: Mapping[str, int], *, attended: bool) -> None:
+    """Set a run going, and let its paused lanes be tried again. Look-ups need no target."""
     for name, lane in run.lanes.items():
-        target = (targets or {}).get(name, lane.planned)
-        _set_lane(connection, run.id, name, target=target, paused_reason=None)
-    _set(connection, run.id, attended_until=attended_until)
+        target = targets.get(name, lane.planned)
+        _set_lane(connection, run.id, name, target=target, paused_reason=None, strikes=None)
+    _set(connection, run.id, attended_until=now(connection) + _ATTENDANCE_S if attended else None)
     command(connection, run.id, State.RUNNING if run.pending else State.FINISHED)
 
 
@@ -128,38 +109,26 @@ def command(connection: Connection, run_id: int, state: State, reason: str | Non
     _set(connection, run_id, state=state, reason=reason, generation=runs.c.generation + 1)
 
 
-def conclude(
-    connection: Connection,
-    run: Run,
-    state: State,
-    reason: str | None,
-    paused: Mapping[str, str | None],
-) -> None:
+def conclude(connection: Connection, run: Run, standing: RunStanding) -> None:
     """Record the feeder's conclusion, unless a command came after `run` was read."""
     unchanged = update(runs).where(runs.c.id == run.id, runs.c.generation == run.generation)
-    if connection.execute(unchanged.values(state=state, reason=reason)).rowcount:
-        for name, why in paused.items():
-            _set_lane(connection, run.id, name, paused_reason=why)
+    if connection.execute(unchanged.values(state=standing.state, reason=standing.reason)).rowcount:
+        for name, why in standing.paused.items():
+            _set_lane(connection, run.id, name, paused_reason=why, strikes=standing.strikes[name])
 
 
-def attend(connection: Connection, run_id: int, until: float) -> None:
-    """Say until when a `geoeval run` counts as there. A submitted run needs none."""
+def pause_for_fault(connection: Connection, run_id: int, reason: str) -> None:
+    """Unless it has halted already. The reason is stored in ASCII, which any database takes."""
+    storable = reason.encode("ascii", "backslashreplace").decode()
+    live = update(runs).where(runs.c.id == run_id, _LIVE)
+    connection.execute(live.values(state=State.PAUSED, reason=storable))
+
+
+def attend(connection: Connection, run_id: int, *, leaving: bool = False) -> None:
+    """Say that a `geoeval run` is still there. A submitted run needs none."""
+    until = 0 if leaving else now(connection) + _ATTENDANCE_S
     attended = update(runs).where(runs.c.id == run_id, runs.c.attended_until.is_not(None))
     connection.execute(attended.values(attended_until=until))
-
-
-def forget_failures(connection: Connection, run_id: int, lane: str | None = None) -> None:
-    """Make the failed jobs and look-ups pending again. Their attempts stay.
-
-    With a `lane`, only its own are, and the jobs that failed for want of a look-up.
-    """
-    failed = and_(outcomes.c.run_id == run_id, outcomes.c.status == Status.FAILED)
-    if lane is not None:
-        failed &= or_(outcomes.c.model == lane, outcomes.c.call_key == NO_CALL)
-    counted = select(outcomes.c.model, func.count()).where(failed).group_by(outcomes.c.model)
-    for name, jobs in connection.execute(counted).all():
-        _set_lane(connection, run_id, name, failed=lanes.c.failed - jobs)
-    connection.execute(delete(outcomes).where(failed))
 
 
 def _set(connection: Connection, run_id: int, **values: Any) -> None:
@@ -179,5 +148,8 @@ def _load(connection: Connection, condition: ColumnElement[bool]) -> list[Run]:
         totals[lane["run_id"]][lane["model"]] = msgspec.convert(
             {**lane, "statuses": statuses}, Totals
         )
-    rows = connection.execute(select(runs).where(condition).order_by(runs.c.id)).mappings()
+    attended = (runs.c.attended_until >= now(connection)).label("attended")
+    rows = connection.execute(
+        select(runs, attended).where(condition).order_by(runs.c.id)
+    ).mappings()
     return [msgspec.convert({**row, "lanes": totals[row["id"]]}, Run) for row in rows]

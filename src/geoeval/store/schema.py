@@ -11,13 +11,14 @@ from sqlalchemy import Connection, insert, inspect, text
 from geoeval.models.errors import InputError
 from geoeval.models.tables import SqlTable
 
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration. Knowing it here spares every command the import of Alembic."""
 
 metadata = SqlTable.metadata
 attempts = metadata.tables["attempts"]
 counters = metadata.tables["counters"]
 database_info = metadata.tables["database_info"]
+held_results = metadata.tables["held_results"]
 lanes = metadata.tables["lanes"]
 losses = metadata.tables["losses"]
 outcomes = metadata.tables["outcomes"]

@@ -46,7 +46,7 @@ def test_one_cause_holds_a_lane_back(lane, held_by, fleet, cause):
 
 def test_the_slowest_lane_sets_the_time_left_and_a_command_resets_it():
     def run(fast, slow):
-        unset = dict.fromkeys(["reason", "budget_usd", "attended_until"])
+        unset = dict.fromkeys(["reason", "budget_usd", "attended"])
         lanes = {"fast": totals(fast), "slow": totals(slow)}
         return Run(
             id=1, name="r", study="s", state=State.RUNNING, generation=1, lanes=lanes, **unset

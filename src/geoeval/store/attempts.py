@@ -1,0 +1,55 @@
+"""The attempts that gave their job no answer, and setting attempts aside."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, exists, select, text, update
+
+from geoeval.models.outcomes import Status
+from geoeval.models.tables import UNUSED_ATTEMPTS, SetAside
+from geoeval.store.schema import attempts, outcomes
+
+STILL_VALID = attempts.c.set_aside.is_distinct_from(SetAside.SETTINGS)
+"""The attempts that were made with their lane's present settings."""
+_UNUSED = text(f"({UNUSED_ATTEMPTS})")
+_ITS_OUTCOME = outcomes.c.run_id == attempts.c.run_id, outcomes.c.job_id == attempts.c.job_id
+
+
+def paid_failures(connection: Connection, run_id: int) -> tuple[Counter[str], set[str]]:
+    """Of the pending jobs, how many paid calls of each have failed, and which were retried."""
+    query = select(attempts.c.job_id, attempts.c.set_aside).where(
+        attempts.c.run_id == run_id, _UNUSED, STILL_VALID, ~exists().where(*_ITS_OUTCOME)
+    )
+    rows = connection.execute(query).all()
+    counts = Counter(job for job, aside in rows if aside is None)
+    return counts, {job for job, aside in rows if aside == SetAside.RETRY}
+
+
+def unused_replies(connection: Connection, run_id: int) -> Sequence[Row[Any]]:
+    """The replies that could not be read or scored, of jobs that have no answer. Oldest first."""
+    answered = exists().where(*_ITS_OUTCOME, outcomes.c.status != Status.FAILED)
+    query = select(*attempts.c["ticket_id", "number", "job_id", "raw_reply"]).where(
+        attempts.c.run_id == run_id,
+        _UNUSED,
+        STILL_VALID,
+        attempts.c.error.is_not(None),
+        attempts.c.http_status == 200,
+        attempts.c.raw_reply.is_not(None),
+        ~answered,
+    )
+    return connection.execute(query.order_by(attempts.c.ticket_id)).all()
+
+
+def mark_read(connection: Connection, ticket_id: str, number: int, rejected_by: str | None) -> None:
+    """An unused reply has been read and judged after all."""
+    ours = update(attempts).where(attempts.c.ticket_id == ticket_id, attempts.c.number == number)
+    connection.execute(ours.values(error=None, rejected_by=rejected_by))
+
+
+def set_aside(
+    connection: Connection, run_id: int, jobs: ColumnElement[bool], why: SetAside
+) -> None:
+    """`jobs` is a condition on the attempts."""
+    ours = update(attempts).where(attempts.c.run_id == run_id, jobs, STILL_VALID)
+    connection.execute(ours.values(set_aside=why))
