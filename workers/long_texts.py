@@ -7,13 +7,26 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LONG = 50_000
+_LONG, _HUGE = 50_000, 2_000_000
+_LEASE_S_PER_MILLION = 5
 _THREAD = ThreadPoolExecutor(1)
 """With several, the event loop would wait for the interpreter behind each of them in turn."""
+_lengths: list[int] = []
 
 
 async def process(length: int, function: Callable[..., T], *arguments: object) -> T:
     """Call a function that takes time in proportion to the `length` of a text."""
     if length < _LONG:
         return function(*arguments)
-    return await asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments)
+    _lengths.append(length)
+    try:
+        if length > _HUGE:
+            await asyncio.sleep(1)  # for a heartbeat to ask for the longer lease
+        return await asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments)
+    finally:
+        _lengths.remove(length)
+
+
+def extra_lease_s() -> float:
+    """One search in a text of megabytes holds the interpreter, and so the loop, for seconds."""
+    return _LEASE_S_PER_MILLION * max(_lengths, default=0) / 1e6

@@ -15,6 +15,7 @@ from geoeval.broker.worker_client import WorkerClient
 from geoeval.models.clock import Clock
 from geoeval.models.errors import BrokerUnavailableError, InputError
 from geoeval.models.jobs import Cause, Heartbeat, JobMessage, Load, TicketResult
+from geoeval.workers import long_texts
 from geoeval.workers.callers import Caller
 from geoeval.workers.cpu_pressure import CpuPressure
 from geoeval.workers.lane_runner import REFUSED_FOR_S, LaneRunner
@@ -149,7 +150,7 @@ class Worker:
         limiters, asks = self._asks()
         request = Exchange(
             worker=self.name,
-            lease_s=LEASE_S,
+            lease_s=LEASE_S + long_texts.extra_lease_s(),
             leaving=leaving,
             heartbeat=heartbeat,
             held=self._held,
