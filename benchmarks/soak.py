@@ -177,7 +177,7 @@ def report(soak, name):
         f"{name}: {status['state']}, {status['done']:,} done, {status['failed']:,} failed, "
         f"{len(calls):,} calls, {round(billed_usd / CALL_USD):,} billed\n"
         f"  billed ${billed_usd:.3f}, counted ${counted_usd:.3f}, budget ${budget_usd:.3f}\n"
-        f"  at most {per_minute} calls a minute of {rpm}, and {in_flight} in flight of {concurrency}"
+        f"  at most {per_minute} calls a minute of {rpm}, {in_flight} in flight of {concurrency}"
     )
     checks = {
         "passed its budget": billed_usd <= budget_usd,

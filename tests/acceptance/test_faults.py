@@ -1,6 +1,7 @@
 """One real fault of each kind, in real processes. tests/engine has their variations."""
 
 import contextlib
+import json
 import resource
 import signal
 import sqlite3
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 from support.endpoint import answer
+from support.project import table
 from support.redis_server import free_port
 from support.waiting import wait_until
 
@@ -194,3 +196,20 @@ def test_a_clock_that_is_off_holds_up_no_run(geoeval, endpoint, redis, postgres,
     (geoeval.folder / "sitecustomize.py").write_text(shifted)
     geoeval("run", geoeval.write(20), PYTHONPATH=str(geoeval.folder))
     assert endpoint.calls == 20
+
+
+def test_geocoding_answers_of_a_megabyte_are_paid_for_once(geoeval, endpoint):
+    long = answer("Or (10.5, 45.5, 11.5, 46.5)? " * 35_000 + "Final answer: (1, 2, 3, 4)")
+    endpoint.script = lambda request: long
+    rows = [
+        {"description": f"It is {n} km from Lyon.", "gold_bbox": [1, 2, 3, 4]} for n in range(4)
+    ]
+    (geoeval.folder / "e.json").write_text(json.dumps(rows))
+    tables = {
+        "": {"name": "demo", "study": "geocoding"},
+        "[[models]]": geoeval.model(),
+        "[geocoding]": {"examples": "e.json", "methods": ["direct"]},
+    }
+    (geoeval.folder / "demo.toml").write_text("\n".join(table(*each) for each in tables.items()))
+    geoeval.command("run", "demo.toml")
+    assert (endpoint.calls, [row["iou"] for row in geoeval.rows()]) == (4, [1] * 4)

@@ -21,7 +21,8 @@ from geoeval.store.database import reading
 from geoeval.studies import study_of
 from support.endpoint import STORY, answer
 
-FILES = sorted((Path(__file__).parents[1] / "stored").glob("*/*.toml"))
+STORED = Path(__file__).parents[1] / "stored"
+FILES = sorted(STORED.glob("*/*.toml"))
 
 
 pytestmark = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=True)
@@ -121,7 +122,7 @@ def test_it_resumes_and_its_metrics_are_of_all_its_answers_or_none(run_file, eng
     assert shown == (pytest.approx(whole) if has_sums else {})
 
 
-@pytest.mark.parametrize("run_file", [FILES[-1]], indirect=True)
+@pytest.mark.parametrize("run_file", [STORED / "0003/leakage.toml"], indirect=True)
 def test_sums_that_began_in_the_middle_of_a_run_give_no_figure(run_file, engine):
     engine.sql("UPDATE counters SET value = value - 1 WHERE name = 'mark:' RETURNING 1")
     assert figures(engine, "leakage") == figures(engine, "geocoding") == {}
