@@ -6,6 +6,10 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+_UNSEEN_TOKENS = 200_000
+"""The most that a hidden prompt, or reasoning beyond the cap, is believed to add to a call."""
+_DEAREST_TOKEN_USD = 0.001
+
 
 class Message(Struct, frozen=True, kw_only=True):
     """One turn of a chat."""
@@ -66,6 +70,12 @@ class Usage(Struct, frozen=True, kw_only=True):
     """Set only by providers that report money themselves."""
     tier: str | None = None
     """The class of service that was billed, such as "flex", if the provider names it."""
+
+    def is_believable(self, most_tokens: int) -> bool:
+        """One absurd figure would use up the budget and the token limit."""
+        tokens = self.input_tokens + self.output_tokens
+        most_usd = 1 + tokens * _DEAREST_TOKEN_USD
+        return tokens <= most_tokens + _UNSEEN_TOKENS and (self.cost_usd or 0) <= most_usd
 
 
 class Marking(StrEnum):

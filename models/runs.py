@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from geoeval.models.calls import Endpoint, Price
+from geoeval.models.calls import Endpoint, Price, Usage
 from geoeval.models.outcomes import Status
 
 OPEN_SHARE = 0.1
@@ -50,6 +50,12 @@ class Lane(Struct, frozen=True, kw_only=True):
     def is_local(self) -> bool:
         """Whether `geoeval run` serves the model itself."""
         return self.source is Source.MODEL and not self.endpoint.base_url
+
+    def cost_usd(self, usage: Usage) -> float | None:
+        price = self.price
+        if price is None or (price.from_table and usage.cost_usd is not None):
+            return usage.cost_usd
+        return price.cost_usd(usage.input_tokens, usage.output_tokens, usage.tier)
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -128,8 +134,12 @@ class Totals(Struct, frozen=True, kw_only=True):
         return self.ended - self.statuses[Status.FAILED]
 
     @property
-    def usable(self) -> int:
-        return sum(count for status, count in self.statuses.items() if status.is_answer)
+    def has_answers(self) -> bool:
+        """Whether it has given something to measure. A few refusals alone are not that."""
+        ok, unparsed, refused = (
+            self.statuses[s] for s in (Status.OK, Status.UNPARSED, Status.REFUSED)
+        )
+        return ok + unparsed > 0 or 2 * refused > self.ended
 
     @property
     def committed_usd(self) -> float:

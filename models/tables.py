@@ -13,7 +13,7 @@ class SetAside(StrEnum):
     """Why an attempt no longer counts among its job's. Its cost always counts."""
 
     RETRY = "retry"
-    """It failed, and a user gave the job new attempts."""
+    """It failed, and a user gave its job new attempts."""
     SETTINGS = "settings"
     """Its lane had no answer, and a user has changed the lane's settings since."""
 
@@ -139,7 +139,7 @@ class HeldResultRow(SqlTable, table=True):
 
 
 class AttemptRow(SqlTable, table=True):
-    """Every call. Rows are never deleted, and what was sent, received and paid never changes."""
+    """Every call. Rows are never deleted, and what was sent and received never changes."""
 
     __tablename__ = "attempts"
     __table_args__ = (

@@ -41,7 +41,7 @@ class Breaker:
     """For one lane, in one generation of its run. Times are the feeder's own seconds."""
 
     def __init__(self, lane: Lane, totals: Totals, retried: Container[str]) -> None:
-        """`retried` has the jobs that failed before, so that their errors tell nothing new."""
+        """`retried` has the jobs that a user has retried, so that their errors tell nothing new."""
         self.strikes = totals.strikes
         """None while it is closed. It is stored, so that a new aggregator pays for no more."""
         self.reason = totals.paused_reason if (totals.strikes or 0) >= _MOST_STRIKES else None
@@ -50,13 +50,14 @@ class Breaker:
         """Jobs that failed by the endpoint's fault, for the feeder to make pending again."""
         self._lane = lane
         self._retried = retried
-        self._has_answers = totals.usable > 0
+        self._has_answers = totals.has_answers
         self._waste = _Waste.PAID_FAILURE
         self._streak = 0
-        self._paying_since = 0.0
-        """When the streak's first paid failure began. Answers to earlier calls prove nothing."""
+        self._streak_began_at = 0.0
         self._counted: set[str] = set()
         self._free_failures: list[tuple[float, Ticket]] = []
+        self._taken_back: dict[str, float] = {}
+        """When each began the call that first failed it."""
         self._answered_at: float | None = None
         self._calling_since = math.inf
         self._trials: set[str] = set()
@@ -92,34 +93,43 @@ class Breaker:
         self._trials.discard(ticket.id)
         began = result.attempts[-1].started_at if result.attempts else None
         if result.outcome and result.outcome.status.is_answer:
-            if (began or 0) >= self._paying_since:
+            # A provider's filter says nothing of the model, nor an earlier call of a later fault.
+            is_stale = self.tripped and (began or math.inf) < self._streak_began_at
+            if not (result.outcome.blocked or is_stale):
                 self._close(began or 0)
-            self._counted.discard(ticket.job_id)
             return
         if (found := self._wasted(result)) is None:
             return
         waste, why = found
         if waste is _Waste.FREE_FAILURE:
+            first_failed_at = self._taken_back.get(ticket.job_id, math.inf)
+            if (self._answered_at or 0) > first_failed_at + _OVERLAP_S:
+                return  # Others were answered in between, so the error is its own.
             self._free_failures.append((began or self._answered_at or 0, ticket))
         # Until a lane has had an answer, every reply with nothing to score is a trial.
         first = waste is _Waste.NOTHING_TO_SCORE and not self._has_answers
         if is_trial or (first and self.tripped):
             self._strike(waste, why, now)
         elif not self.tripped and self._is_news(ticket.job_id, waste, began):
-            self._streak += 1
-            if waste is _Waste.PAID_FAILURE:
-                self._paying_since = self._paying_since or began or 0
-            patient = waste is _Waste.FREE_FAILURE and not self._has_answers
-            if self._streak >= (_ERRORS_TO_TRIP_AT_FIRST if patient else _JOBS_TO_TRIP):
-                self.strikes = 0
-                self._wait(waste, now)
+            self._count(waste, began, now)
         if self.tripped:
             self.wrongly_failed += [failed for _, failed in self._free_failures]
+            for at, failed in self._free_failures:
+                self._taken_back.setdefault(failed.job_id, at)
             self._free_failures = []
+
+    def _count(self, waste: _Waste, began: float | None, now: float) -> None:
+        if not self._streak:
+            self._streak_began_at = began or 0
+        self._streak += 1
+        patient = waste is _Waste.FREE_FAILURE and not self._has_answers
+        if self._streak >= (_ERRORS_TO_TRIP_AT_FIRST if patient else _JOBS_TO_TRIP):
+            self.strikes = 0
+            self._wait(waste, now)
 
     def _close(self, began: float) -> None:
         self.strikes, self.reason, self._streak = None, None, 0
-        self._has_answers, self._next_trial_at, self._paying_since = True, 0, 0
+        self._has_answers, self._next_trial_at = True, 0
         self._answered_at = latest = max(began, self._answered_at or 0)
         self._trials.clear()
         if self._free_failures:
@@ -143,7 +153,10 @@ class Breaker:
             return
         if waste is _Waste.FREE_FAILURE:
             self.strikes, self._next_trial_at = _MOST_STRIKES - 1, now + _FREE_TRIAL_EVERY_S
-            self.reason = f"Every job gets an error. {why}"
+            self.reason = (
+                f"Every job gets an error. {why.rstrip('.')}. If these jobs are at fault "
+                "themselves, `geoeval retry` lets them fail."
+            )
         else:
             self.reason = f"Its calls keep bringing nothing, so no more are paid for. {why}"
 
@@ -164,11 +177,13 @@ class Breaker:
             cap = self._lane.endpoint.output_cap
             return _Waste.NOTHING_TO_SCORE, (
                 f"The replies end before their answer, as when reasoning uses up the cap of "
-                f'{cap:,} tokens. Raise max_tokens, or set reasoning = "none".'
+                f'{cap:,} tokens. Raise max_tokens, or set reasoning = "none", in the run file.'
             )
         if paid and paid.rejected_by:
             why = f'The quality filter rejects every answer (the rule "{paid.rejected_by}").'
             return _Waste.NOTHING_TO_SCORE, why
         if paid:
-            return _Waste.PAID_FAILURE, (outcome and outcome.error) or paid.error or ""
+            kept = "Their replies are kept, and can be scored later. "
+            why = (outcome and outcome.error) or paid.error or ""
+            return _Waste.PAID_FAILURE, f"{kept if paid.raw_reply else ''}{why}"
         return (_Waste.FREE_FAILURE, outcome.error or "") if outcome else None

@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec import Struct
 
 from geoeval.models.calls import Message, likely_input_tokens, most_input_tokens
-from geoeval.models.runs import Lane, Snapshot, Source, Totals
+from geoeval.models.runs import Lane, Snapshot, Source
 from geoeval.studies.base import Study
 
 _SAMPLE = 3000
@@ -64,8 +64,3 @@ def estimate_lane(
         limited_by=limited_by,
         samples=samples,
     )
-
-
-def expected_job_usd(likely_usd: float, totals: Totals) -> float:
-    """The estimate counts as one job, so that what is really billed soon outweighs it."""
-    return (totals.cost_usd + likely_usd) / (totals.ended - totals.reused + 1)

@@ -122,6 +122,9 @@ class Feeder:
         if feed := self._feeds.get(run.id):
             jobs = [job for lane in feed.lanes.values() for job in lane.take_back_failures()]
             if jobs:
+                jobs += [
+                    job for lane in feed.lanes.values() for job in lane.take_back_dependents(jobs)
+                ]
                 with self._lease.write() as connection:
                     pending.forget_failures(connection, run.id, jobs)
             return bool(jobs)

@@ -15,7 +15,7 @@ from geoeval.models.runs import Lane, Run, Snapshot, Totals, lane_key, run_key
 from geoeval.producer.backlog import Backlog, RetryState
 from geoeval.producer.breaker import Breaker
 from geoeval.producer.budget import Demand, TurnBudget
-from geoeval.producer.estimate import estimate_lane, expected_job_usd
+from geoeval.producer.estimate import estimate_lane
 from geoeval.producer.grid import CallKeys, Planned, planned_jobs
 from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.worker_slots import WorkerSlots
@@ -78,6 +78,8 @@ class LaneFeed:
         self.may_pass_over = False
         """Some look-ups are paused, so any number of jobs may wait, to let the others go on."""
         self._requests = requests
+        self._failed_for: defaultdict[str, list[Planned]] = defaultdict(list)
+        """By the look-up whose failure failed them."""
         self._window = lane.limits.concurrency + max(lane.limits.concurrency, 128)
         self._database = database
         self._run_id = run.id
@@ -109,6 +111,12 @@ class LaneFeed:
             self.backlog.ask_again(ticket)
         return [ticket.job_id for ticket in tickets]
 
+    def take_back_dependents(self, lookups: Sequence[str]) -> list[str]:
+        """The same for the jobs that failed with these look-ups."""
+        jobs = [job for lookup in lookups for job in self._failed_for.pop(lookup, ())]
+        self.backlog.put_back(jobs)
+        return [job.job_id for job in jobs]
+
     def left(self, totals: Totals) -> int:
         """How many more outcomes are wanted of it now."""
         if self.lane.lookup:
@@ -117,7 +125,9 @@ class LaneFeed:
 
     def job_usd(self, totals: Totals) -> float:
         """What one more of its jobs is expected to cost, without its look-ups."""
-        return expected_job_usd(self._likely_job_usd, totals)
+        paid_jobs = totals.ended - totals.reused
+        # The estimate counts as one job, so that what is really billed soon outweighs it.
+        return (totals.cost_usd + self._likely_job_usd) / (paid_jobs + 1)
 
     def demand(self, totals: Totals, lookups_usd: float, *, active: bool) -> Demand:
         """`lookups_usd` is each job's part of the look-ups, which so claim nothing themselves."""
@@ -184,8 +194,12 @@ class LaneFeed:
         asked: list[tuple[Planned, Question]] = []
         for index, (job, own) in enumerate(zip(jobs, wanted, strict=True)):
             found = [known[key] for key in own if key in known]
-            if errors := [lookup.error for lookup in found if lookup.status is Status.FAILED]:
-                failure = Outcome(status=Status.FAILED, error=f"A look-up failed. {errors[0]}")
+            if failed := [
+                key for key in own if key in known and known[key].status is Status.FAILED
+            ]:
+                self._failed_for[failed[0]].append(job)
+                error = f"A look-up failed. {known[failed[0]].error}"
+                failure = Outcome(status=Status.FAILED, error=error)
                 ticket = self._ticket(turn, job, NO_CALL, 0, "")
                 turn.reused.append(TicketResult(ticket=ticket, outcome=failure))
             elif lacking := {key: each for key, each in own.items() if key not in known}:

@@ -14,7 +14,7 @@ from httpx_aiohttp import AiohttpTransport
 from msgspec import Struct
 from msgspec.structs import replace
 
-from geoeval.models.calls import Allowance, Failure, Message, Remedy, Reply, Usage
+from geoeval.models.calls import Allowance, Failure, Message, Remedy, Reply
 from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
 from geoeval.services.keys import Redactor, host_of, is_loopback
@@ -26,9 +26,6 @@ _CONNECT_S = 10
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx.ProxyError)
 _UNREAD = Failure(remedy=Remedy.RETRY, reason="The reply was not read.", maybe_billed=True)
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
-_UNSEEN_TOKENS = 200_000
-"""The most that a hidden prompt, or reasoning beyond the cap, is believed to add to a call."""
-_DEAREST_TOKEN_USD = 0.001
 
 
 class Call(Struct, kw_only=True):
@@ -138,18 +135,10 @@ class HttpCaller(ABC):
     def _read(self, call: Call, headers: dict[str, str], body: bytes) -> None:
         self.read(call, call.http_status or 0, headers, body)
         usage = call.result.usage
-        if usage and not self._is_believable(usage, call):
+        if usage and not usage.is_believable(len(call.request) + self._output_cap):
             call.result = replace(call.result, usage=None)
             if isinstance(call.result, Failure):
                 call.result = replace(call.result, maybe_billed=True)
-
-    def _is_believable(self, usage: Usage, call: Call) -> bool:
-        """One absurd figure would use up the budget and the token limit."""
-        tokens = usage.input_tokens + usage.output_tokens
-        return (
-            tokens <= len(call.request) + self._output_cap + _UNSEEN_TOKENS
-            and (usage.cost_usd or 0) <= 1 + tokens * _DEAREST_TOKEN_USD
-        )
 
     def _describe(self, error: Exception, unreachable: bool) -> str:
         if isinstance(error, TimeoutError):
@@ -173,7 +162,7 @@ def account(call: Call, lane: Lane, reserved_usd: float) -> Attempt:
     """The record of a call. One that may be billed but has no usage counts at its worst."""
     result, usage = call.result, call.result.usage
     billed = isinstance(result, Reply) or result.maybe_billed or usage is not None
-    cost_usd = _cost_usd(usage, lane) if usage else None if billed else 0
+    cost_usd = lane.cost_usd(usage) if usage else None if billed else 0
     raw = call.raw_reply
     return Attempt(
         started_at=call.started_at,
@@ -195,10 +184,3 @@ def account(call: Call, lane: Lane, reserved_usd: float) -> Attempt:
         rate_limited=isinstance(result, Failure) and result.remedy is Remedy.SLOW_DOWN,
         version=_VERSION,
     )
-
-
-def _cost_usd(usage: Usage, lane: Lane) -> float | None:
-    price = lane.price
-    if price is None or (price.from_table and usage.cost_usd is not None):
-        return usage.cost_usd
-    return price.cost_usd(usage.input_tokens, usage.output_tokens, usage.tier)

@@ -46,9 +46,20 @@ def test_resume_asks_for_what_is_left(engine, endpoint):
     assert endpoint.calls == 200
 
 
+def test_jobs_that_cost_nothing_do_not_lower_the_estimate(engine, endpoint):
+    engine.run(engine.write(200), limit=40, exits=3)
+    assert "--yes" in engine.command("submit", write(engine), exits=2).stderr
+
+
+def test_a_small_limit_does_not_take_the_budget_from_a_live_run(engine):
+    engine.command("submit", write(engine, budget_usd=20))
+    engine.command("run", write(engine), "--limit", 2, exits=2)
+    assert engine.status()["budget_usd"] == 20
+
+
 def test_only_the_jobs_that_the_command_would_send_count(engine, endpoint):
     endpoint.script = lambda request: answer(tokens=(40, 200))
-    for limit in (40, 100, 170):
+    for limit in (40, 80, 120, 160):
         engine.run(write(engine), limit=limit, exits=3)
     engine.run(write(engine))
     copy = engine.folder / "copy.toml"

@@ -219,3 +219,18 @@ def test_a_run_without_a_model_needs_none_and_resumes(engine, write):
     engine.run(file)
     assert (engine.status()["done"], engine.status()["calls"]) == (EXAMPLES, NAMES)
     assert {row["model"] for row in engine.rows()} == {"geometric"}
+
+
+def test_an_error_that_every_look_up_starts_to_get_fails_no_job(engine, endpoint, write):
+    def script(request):
+        on_hold = request.lane == GOOGLE and looked_up(endpoint).total() > 12
+        return error(400, "On hold.") if on_hold else usual(request)
+
+    file = write(models=["a"], methods=["augmented"])
+    file.write_text(file.read_text().replace("price_per_call", "rpm = 120\nprice_per_call"))
+    endpoint.script = script
+    engine.run(file, exits=3)
+    assert (engine.status()["state"], engine.status()["failed"]) == ("paused", 0)
+    endpoint.script, calls = usual, looked_up(endpoint).total()
+    engine.run(file)
+    assert looked_up(endpoint).total() == calls + NAMES - 12

@@ -49,7 +49,7 @@ def test_a_job_keeps_its_paid_attempts_until_it_is_retried(engine, endpoint):
 def test_a_fault_in_reading_or_scoring_stops_soon_and_loses_no_answer(
     engine, endpoint, monkeypatch, broken
 ):
-    file = engine.write(100, models=[FAST])
+    file = engine.write(100, models=[FAST | {"price": {"input": 1, "output": 1}}])
     with monkeypatch.context() as patch:
         patch.setattr(*broken, lambda *_: 1 / 0)
         assert "ZeroDivisionError" in engine.run(file, exits=3).stdout
@@ -58,7 +58,9 @@ def test_a_fault_in_reading_or_scoring_stops_soon_and_loses_no_answer(
 
     assert f"{paid} stored replies" in engine.run(file).stderr
     engine.assert_one_outcome_each(100)
-    assert (endpoint.calls, engine.status()["reused"]) == (100, 0)
+    status = engine.status()
+    assert (endpoint.calls, status["reused"], status["output_tokens"]) == (100, 0, 2000)
+    assert (status["cost_usd"], status["possibly_spent_usd"]) == (pytest.approx(0.006), 0)
     assert "0 scores changed" in engine.command("rescore", "demo").stderr
 
 
@@ -99,6 +101,17 @@ def test_a_model_that_only_thinks_stops_and_goes_on_with_a_higher_cap(engine, en
     assert "0 scores changed" in engine.command("rescore", "demo").stderr
 
 
+@pytest.mark.parametrize("jobs", [60, 600])
+def test_it_also_stops_in_a_small_run_and_among_blocked_prompts(engine, endpoint, jobs):
+    blocked = error(400, code="content_filter")
+    endpoint.script = lambda r: Response(THINKING) if r.number % 25 else blocked
+    done = engine.run(engine.write(jobs), exits=3)
+    assert "Raise max_tokens" in " ".join((done.stdout + done.stderr).split())
+    assert endpoint.calls <= 200
+    endpoint.script = lambda request: answer()
+    engine.run(engine.write(jobs, models=[{"max_tokens": 4000}]))
+
+
 def test_a_model_whose_answers_are_all_blank_stops(engine, endpoint):
     endpoint.script = lambda request: answer("")
     assert "quality filter" in engine.run(engine.write(400), exits=3).stdout
@@ -131,7 +144,9 @@ def test_a_short_spell_of_dropped_connections_is_ridden_out(engine, endpoint):
 def test_an_error_that_every_job_starts_to_get_pauses_and_fails_none(
     engine, endpoint, jobs, delay_s
 ):
-    endpoint.script = lambda r: answer(delay_s=delay_s) if endpoint.calls <= 50 else ON_HOLD
+    endpoint.script = lambda r: (
+        answer(delay_s=delay_s * (r.number % 5)) if endpoint.calls <= 50 else ON_HOLD
+    )
     file = engine.write(jobs)
     for _ in range(2):
         assert "Das Konto ruht." in " ".join(engine.run(file, exits=3).stdout.split())
@@ -159,6 +174,22 @@ def test_prompts_that_get_an_error_of_their_own_fail_also_when_retried(engine, e
     assert (endpoint.calls, counts(engine)) == (300, [240, 60, 0])
     engine.resume(failed_too=True, exits=3)
     assert (endpoint.calls, counts(engine)) == (360, [240, 60, 0])
+
+
+def test_errors_of_half_the_prompts_pause_nothing(engine, endpoint):
+    endpoint.script = lambda r: ON_HOLD if r.number % 2 else answer(delay_s=1 + r.number % 7)
+    engine.run(engine.write(400), exits=3)
+    assert counts(engine) == [200, 200, 0]
+    assert sum(request.number % 2 == 0 for request in endpoint.requests) == 200
+
+
+def test_retry_lets_the_last_jobs_fail_by_an_error_of_their_own(engine, endpoint):
+    endpoint.script = lambda r: ON_HOLD if r.number >= 20 else answer()
+    engine.run(engine.write(20))
+    assert "retry" in engine.run(engine.write(35), exits=3).stdout
+    assert counts(engine) == [20, 0, 15]
+    engine.resume(failed_too=True, exits=3)
+    assert (endpoint.calls, counts(engine)) == (20 + 3 * 15, [20, 15, 0])
 
 
 def test_a_lane_that_kills_every_worker_stops(engine, endpoint):

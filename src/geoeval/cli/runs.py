@@ -9,6 +9,8 @@ from geoeval.cli.arguments import RunFile, RunName, Workers, Yes
 from geoeval.cli.exits import Exit
 from geoeval.terminal.output import say, tell
 
+_MANY_TRUNCATED = 50
+
 
 def run(
     file: RunFile,
@@ -117,7 +119,18 @@ def end_with(summary: "geoeval.Summary") -> None:
     status = summary.data["status"]
     command = f"geoeval report {shlex.quote(status['name'])} --out report.html"
     show_results(summary, advice=f"For the report: {command}" if status["done"] else "")
-    if status["pending"] or status["failed"]:
+    thinking = [lane["model"] for lane in status["models"] if _only_thinks(lane["statuses"])]
+    if thinking and not status["pending"]:
+        tell(
+            f"Every reply of {', '.join(thinking)} ended before its answer. Raise max_tokens, or "
+            'set reasoning = "none", in the run file, and run it again.'
+        )
+    if status["pending"] or status["failed"] or thinking:
         raise typer.Exit(Exit.INCOMPLETE)
     failed_gate = summary.gate is not None and not summary.gate.passed
     raise typer.Exit(Exit.CHECK_FAILED if failed_gate else Exit.FINISHED)
+
+
+def _only_thinks(statuses: dict[str, int]) -> bool:
+    """A small run can finish before the breaker stops it."""
+    return statuses["truncated"] >= _MANY_TRUNCATED and not statuses["ok"] + statuses["unparsed"]

@@ -70,7 +70,7 @@ def _show_standing(status: JsonRow) -> None:
     for reason in status_tables.reasons(status):
         say(reason)
     if status["state"] == "paused":
-        say(f"To go on: geoeval resume {shlex.quote(name)}")
+        say(f"To go on, run its file again, or use: geoeval resume {shlex.quote(name)}")
     if status["failed"]:
         say(f"To send the failed jobs again: geoeval retry {shlex.quote(name)}")
 

@@ -12,7 +12,7 @@ from geoeval.models.errors import InputError
 from geoeval.models.formats import money
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Lane, Run, Snapshot
-from geoeval.producer.estimate import estimate_lane, expected_job_usd
+from geoeval.producer.estimate import estimate_lane
 from geoeval.producer.grid import CallKeys, job_counts, planned_jobs, share_out
 from geoeval.runfile.loader import LoadedRun
 from geoeval.runs import control
@@ -76,6 +76,10 @@ def _large_cost_usd(
     planned = job_counts(snapshot, study)
     own = {lane.name: planned[lane.name] for lane in snapshot.lanes if not lane.lookup}
     targets = own if limit is None else share_out(limit, own)
+    if run and run.is_live and run.budget_usd is not None:
+        # It loses its budget at once, and may go on past this command's limit.
+        going = {name: totals.target for name, totals in run.lanes.items()}
+        targets = {name: max(target, going.get(name, 0)) for name, target in targets.items()}
     share = sum(targets.values()) / max(1, sum(own.values()))
     costs: dict[str, tuple[float, float]] = {}
     for lane in (lane for lane in snapshot.lanes if lane.price):
@@ -83,7 +87,8 @@ def _large_cost_usd(
         ended = totals.ended - failed_too * totals.statuses[Status.FAILED] if totals else 0
         jobs = max(0, targets.get(lane.name, share * planned[lane.name]) - ended)
         usd = estimate_lane(snapshot, study, lane, sample=_AT_ONCE).cost_usd or 0
-        costs[lane.name] = jobs, expected_job_usd(usd, totals) if totals else usd
+        seen_usd = totals.cost_usd / max(1, totals.billed_calls) if totals else 0
+        costs[lane.name] = jobs, max(usd, seen_usd)
     total = sum(jobs * usd for jobs, usd in costs.values())
     if total <= _LARGE_USD:
         return None

@@ -53,7 +53,7 @@ def _unanswered(connection: Connection, run: Run, *, usable: bool = False) -> li
     return [
         name
         for name, lane in run.lanes.items()
-        if not (lane.usable if usable and not lane.lookup else lane.answered)
+        if not (lane.has_answers if usable and not lane.lookup else lane.answered)
     ]
 
 

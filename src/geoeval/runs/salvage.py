@@ -27,8 +27,10 @@ class _Unused(NamedTuple):
 
 
 class _Scored(NamedTuple):
-    job_id: str
-    verdicts: list[tuple[Row[Any], Verdict]]
+    lane: Lane
+    replies: list[_Unused]
+    verdicts: list[Verdict]
+    """Of the replies up to the one that ends the job."""
     result: TicketResult | None
     """None if the quality filter rejects its replies, and the job has attempts left."""
 
@@ -36,47 +38,59 @@ class _Scored(NamedTuple):
 def salvage(database: Database, run: Run, notify: Callable[[str], None]) -> Run:
     """Give jobs the answers that can be read and scored now. Returns the run as it is then."""
     with database.read() as connection:
-        scored = list(_scored(connection, run))
+        scored = dict(_scored(connection, run))
     if not scored:
         return run
     with database.write() as connection:
-        pending.forget_failures(connection, run.id, [job.job_id for job in scored])
-        for attempt, found in (pair for job in scored for pair in job.verdicts):
-            attempts.mark_read(connection, attempt.ticket_id, attempt.number, found.rejected_by)
-        Recorder().record(connection, [job.result for job in scored if job.result])
+        # Another command may have done it meanwhile.
+        unused = {row.job_id for row in attempts.unused_replies(connection, run.id)}
+        scored = {job: found for job, found in scored.items() if job in unused}
+        pending.forget_failures(connection, run.id, list(scored))
+        for job in scored.values():
+            _amend_attempts(connection, job)
+        Recorder().record(connection, [job.result for job in scored.values() if job.result])
         run = runs.get(connection, run.name)
-    notify(f"{len(scored):,} stored replies that could not be scored before now are, with no call.")
+    notify(f"Scored {len(scored):,} stored replies, with no new call.")
     return run
 
 
-def _scored(connection: Connection, run: Run) -> Iterator[_Scored]:
+def _amend_attempts(connection: Connection, job: _Scored) -> None:
+    for (attempt, _), found in zip(job.replies, job.verdicts, strict=False):
+        attempts.mark_read(connection, attempt, found.rejected_by)
+    for attempt, reply in job.replies:
+        most_tokens = len(attempt.request.encode()) + job.lane.endpoint.output_cap
+        if attempt.input_tokens is None and reply.usage and reply.usage.is_believable(most_tokens):
+            attempts.set_usage(connection, job.lane, attempt, reply.usage)
+
+
+def _scored(connection: Connection, run: Run) -> Iterator[tuple[str, _Scored]]:
     rows = attempts.unused_replies(connection, run.id)
     if not rows:
         return
     snapshot = runs.snapshot(connection, run.id)
     study, rejections = study_of(snapshot), outcomes.pending_rejections(connection, run.id)
     judge = study.judge(study.rules())
+
+    def score(lane: Lane, job: Planned, replies: list[_Unused]) -> _Scored:
+        question = _question(connection, run.id, study, lane.name, job)
+        verdicts, broken = [], rejections.get(job.job_id, ())
+        for _, reply in replies:
+            verdicts.append(found := judge(reply, question.context))
+            broken += (found.rejected_by,) if found.rejected_by else ()
+            if not found.rejected_by or len(broken) >= study.attempts:
+                increments = study.metric_increments(question.context, found)
+                outcome = Outcome.of(reply, found, rejections=broken, metric_increments=increments)
+                result = TicketResult(ticket=_ticket(run.id, lane, job, question), outcome=outcome)
+                return _Scored(lane, replies, verdicts, result)
+        return _Scored(lane, replies, verdicts, None)
+
     for lane in (lane for lane in snapshot.lanes if lane.source is Source.MODEL):
         unused = _readable(lane, rows)
         jobs = (job for job in planned_jobs(snapshot, study, lane.name) if job.job_id in unused)
         for job in islice(jobs, len(unused)):
             # A fault that is not mended yet leaves the job as it is.
             with contextlib.suppress(Exception):
-                question = _question(connection, run.id, study, lane.name, job)
-                verdicts, result, broken = [], None, rejections.get(job.job_id, ())
-                for attempt, reply in unused[job.job_id]:
-                    found = judge(reply, question.context)
-                    verdicts.append((attempt, found))
-                    broken += (found.rejected_by,) if found.rejected_by else ()
-                    if not found.rejected_by or len(broken) >= study.attempts:
-                        increments = study.metric_increments(question.context, found)
-                        outcome = Outcome.of(
-                            reply, found, rejections=broken, metric_increments=increments
-                        )
-                        ticket = _ticket(run.id, lane, job, question)
-                        result = TicketResult(ticket=ticket, outcome=outcome)
-                        break
-                yield _Scored(job.job_id, verdicts, result)
+                yield job.job_id, score(lane, job, unused[job.job_id])
 
 
 def _readable(lane: Lane, rows: Sequence[Row[Any]]) -> dict[str, list[_Unused]]:

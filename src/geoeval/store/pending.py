@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, select, true, up
 from geoeval.models.jobs import NO_CALL
 from geoeval.models.outcomes import Status, lane_prefix
 from geoeval.models.tables import SetAside
-from geoeval.store.attempts import set_aside
+from geoeval.store.attempts import IS_PENDING, set_aside
 from geoeval.store.counters import Counts, replace_verdicts
 from geoeval.store.dialects import among, chunks
 from geoeval.store.schema import attempts, counters, lanes, outcomes
@@ -36,11 +36,9 @@ def forget_failures(connection: Connection, run_id: int, job_ids: Sequence[str])
 
 
 def retry(connection: Connection, run_id: int) -> None:
-    """Give the failed jobs and look-ups all their attempts again."""
-    failed = (outcomes.c.run_id == run_id) & _FAILED
-    theirs = attempts.c.job_id.in_(select(outcomes.c.job_id).where(failed))
-    set_aside(connection, run_id, theirs & attempts.c.error.is_not(None), SetAside.RETRY)
-    forget(connection, failed)
+    """Give the jobs and look-ups whose calls have failed all their attempts again."""
+    forget(connection, (outcomes.c.run_id == run_id) & _FAILED)
+    set_aside(connection, run_id, IS_PENDING & attempts.c.error.is_not(None), SetAside.RETRY)
 
 
 def restart_lane(connection: Connection, run_id: int, lane: str) -> None:

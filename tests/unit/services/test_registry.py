@@ -72,6 +72,7 @@ def test_a_providers_reply_is_checked(status, document, remedy):
     found = Acme().read(endpoint, status, {}, json.dumps(document).encode())
     assert getattr(found, "remedy", None) is remedy
     assert getattr(found, "maybe_billed", False) is (remedy is Remedy.RETRY)
+    assert ("KeyError('a')" in getattr(found, "reason", "")) is (document == {"n": 2})
 
 
 class Atlas(CustomGeoparser):

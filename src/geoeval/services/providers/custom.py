@@ -1,14 +1,16 @@
 """The base for another package's provider that has a JSON format of its own."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from geoeval.models.calls import Reply, Usage
+from geoeval.models.calls import Endpoint, Failure, Reply, Usage
 from geoeval.services.providers.base import Provider
 from geoeval.services.providers.output import Ending, Output
-from geoeval.services.providers.payload import text
+from geoeval.services.providers.payload import parse, text
+from geoeval.services.providers.rules import one_line
 
 
 class CustomProvider(Provider):
@@ -20,6 +22,19 @@ class CustomProvider(Provider):
     @abstractmethod
     def reply(self, document: dict[str, Any]) -> Reply:
         """Read a response's JSON. It may raise if that is no answer."""
+
+    def read(
+        self, endpoint: Endpoint, status: int, headers: Mapping[str, str], body: bytes
+    ) -> Reply | Failure:
+        result = super().read(endpoint, status, headers, body)
+        document = parse(body) if status == 200 and isinstance(result, Failure) else None
+        if isinstance(document, dict) and not self.error_holder(document):
+            try:
+                self._converted(document)
+            except Exception as error:
+                reason = f"The plugin's `reply` cannot read the reply: {error!r}"
+                return msgspec.structs.replace(result, reason=one_line(reason))
+        return result
 
     def output(self, document: dict[str, Any]) -> Output | None:
         reply = self._checked(document)
@@ -38,10 +53,13 @@ class CustomProvider(Provider):
         reply = self._checked(document)
         return reply.usage if reply else None
 
+    def _converted(self, document: dict[str, Any]) -> Reply:
+        """A field of the wrong type would make the result unreadable, and lose a paid answer."""
+        return msgspec.convert(msgspec.to_builtins(self.reply(document)), Reply)
+
     def _checked(self, document: dict[str, Any]) -> Reply | None:
-        """A field of the wrong type would make the report unreadable, and lose a paid answer."""
         try:
-            reply = msgspec.convert(msgspec.to_builtins(self.reply(document)), Reply)
+            reply = self._converted(document)
         except Exception:
             return None
         fields = msgspec.structs.astuple(reply.usage) if reply.usage else ()
