@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from geoeval.models.calls import Endpoint, Price, Usage
 from geoeval.models.outcomes import Status
+from geoeval.models.precision import Precision, Quotas
 
 OPEN_SHARE = 0.1
 """The share of a budget that may be reserved at once, and so the most that one crash can cost."""
@@ -45,6 +46,8 @@ class Lane(Struct, frozen=True, kw_only=True):
     """Its work is no part of the run's jobs, but is done when one of those needs it."""
     keep_s: float | None
     """How long its answers may be kept."""
+    batch: bool = False
+    """Its calls go through the provider's batch API, and `price` is that API's."""
 
     @property
     def is_local(self) -> bool:
@@ -77,6 +80,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     default_reuse: bool = False
     """Whether models' answers are then reused. A run keeps this when its file is read again."""
     budget_usd: float | None
+    precision: Precision | None = None
 
     def reuses(self, lane: Lane) -> bool:
         """Our own code's answers are free, and a later release may give better ones."""
@@ -124,10 +128,23 @@ class Totals(Struct, frozen=True, kw_only=True):
     strikes: int | None = None
     """As in the feeder's `Breaker`."""
     lookup: bool
+    quotas: Quotas = {}
+    """Under `precision`: the present round, or the last."""
+    saved: int = 0
+    """The jobs that `precision` has made needless. It is 0 until every series has stopped."""
 
     @property
     def ended(self) -> int:
         return sum(self.statuses.values())
+
+    @property
+    def pending(self) -> int:
+        return max(0, self.planned - self.saved - self.ended)
+
+    @property
+    def wanted(self) -> int:
+        """The most outcomes that it is to have when the present command ends."""
+        return min(self.target, self.planned - self.saved)
 
     @property
     def answered(self) -> int:
@@ -168,7 +185,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def pending(self) -> int:
-        return sum(lane.planned - lane.ended for lane in self.job_lanes.values())
+        return sum(lane.pending for lane in self.job_lanes.values())
 
     @property
     def failed(self) -> int:

@@ -11,6 +11,7 @@ from geoeval.models.calls import Message, Reply
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.errors import InputError
 from geoeval.models.outcomes import Cell, JobKey, Result, Verdict
+from geoeval.models.precision import Precision, Quotas
 from geoeval.models.rows import FileKind, Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import SettingsTable
@@ -170,6 +171,25 @@ class Study(ABC):
     @abstractmethod
     def label(self, cell: Cell) -> str:
         """The kind of question that a cell asks, such as its condition. `plan` shows one each."""
+
+    def series(self, cell: Cell) -> str:
+        """Under `precision`, a lane's jobs stop by series. Each has a figure of its own."""
+        return ""
+
+    def next_round(
+        self, lane: str, repeats: int, precision: Precision, results: Iterable[Result], last: Quotas
+    ) -> Quotas:
+        """How far each series is to go, given all the lane's results. It may run in any thread.
+
+        A series's jobs go in the order of `cells`, once for each repeat. All those of `last` have
+        an outcome. It is empty before the first round, which stops no series. Later, a series
+        either stops or gets more jobs.
+        """
+        raise InputError("The runs of this study cannot stop on precision.")
+
+    def likely_share(self, lane: str, repeats: int, precision: Precision) -> float:
+        """For estimates: the share of a lane's jobs that will be asked under `precision`."""
+        return 1
 
     @abstractmethod
     def rules(self) -> dict[str, Any]:
