@@ -26,6 +26,8 @@ class Quota(Struct, frozen=True, kw_only=True):
     jobs: int
     stop: Stop | None = None
     """None until the study has seen their outcomes, and found them enough."""
+    lacking: int = 0
+    """If the precision is out of reach: about how many more prompts or examples it would take."""
 
 
 Quotas = dict[str, Quota]

@@ -16,6 +16,7 @@ from geoeval.reports.status import status
 from geoeval.store import answers, counters, outcomes, runs
 from geoeval.studies import study_of
 from geoeval.studies.base import Side
+from geoeval.studies.savings import Stops
 
 _RESCORED = (
     "The runs differ in their scoring rules or their release, so both were scored again by the "
@@ -39,6 +40,8 @@ def compare(connection: Connection, first: str, second: str) -> Summary:
     alike = one.id == other.id or (len(releases) < 2 and rules[0] == rules[1])
     if not alike:
         sides = _rescored(connection, sides[0], common), _rescored(connection, sides[1], common)
+    for side, run in zip(sides, (one, other), strict=True):
+        side.study.stops = Stops.of(run, runs.snapshot(connection, run.id).precision)
     found = sides[0].study.compare(*sides)
     statuses = [status(connection, run) for run in {one.id: one, other.id: other}.values()]
     data = {"study": one.study, "runs": statuses, "rescored": not alike}

@@ -32,6 +32,7 @@ def section(
         "Calls made by": _releases(versions),
         "Seed": str(snapshot.seed),
         "Repeats": str(snapshot.repeats),
+        "Precision": str(snapshot.precision or "not set"),
         "Reuse of stored answers": ", ".join(reusing) or "off",
     } | method.settings
     called = [lane for lane in snapshot.lanes if lane.source is not Source.OFFLINE]

@@ -15,6 +15,7 @@ from geoeval.reports import cost_sections, repeat_section
 from geoeval.reports.status import status
 from geoeval.store import evidence, outcomes, runs
 from geoeval.studies import study_of
+from geoeval.studies.savings import Stops
 
 
 def write(connection: Connection, run: Run, out: Path) -> None:
@@ -32,8 +33,10 @@ def _html(connection: Connection, run: Run) -> str:
         results=outcomes.results(connection, run.id),
         texts=partial(evidence.texts, connection, run.id),
     )
+    study = study_of(snapshot)
+    study.stops = Stops.of(run, snapshot.precision)
     with house_style():
-        page = study_of(snapshot).page(stored)
+        page = study.page(stored)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []
     model_ids, period = evidence.model_ids(connection, run.id), evidence.period(connection, run.id)
     sections = [

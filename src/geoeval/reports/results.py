@@ -10,12 +10,14 @@ from geoeval.reports import status_tables
 from geoeval.reports.status import status
 from geoeval.store import evidence, outcomes, runs
 from geoeval.studies import study_of
+from geoeval.studies.savings import Stops
 
 
 def results(connection: Connection, run: Run) -> Summary:
     """The study's findings from the outcomes so far, with the run's status and its failures."""
     snapshot = runs.snapshot(connection, run.id)
     study = study_of(snapshot)
+    study.stops = Stops.of(run, snapshot.precision)
     texts = partial(evidence.texts, connection, run.id)
     found = study.summarise(outcomes.results(connection, run.id), snapshot.repeats, texts)
     errors = outcomes.commonest_errors(connection, run.id) if run.failed else []

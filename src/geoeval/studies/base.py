@@ -16,6 +16,7 @@ from geoeval.models.rows import FileKind, Row
 from geoeval.models.runs import Source
 from geoeval.models.settings import SettingsTable
 from geoeval.page.content import Section, StoredRun, StudyPage, Texts
+from geoeval.studies.savings import NO_STOPS, Stops
 
 Judge = Callable[[Reply, dict[str, Any]], Verdict]
 """Scores a reply, given its question's `context`."""
@@ -98,6 +99,8 @@ class Study(ABC):
     tuner: ClassVar[str] = ""
     """Its `training_sets.Tuner` as MODULE:CLASS, if its models can be fine-tuned."""
     needs_models: ClassVar[bool] = True
+    stops: Stops = NO_STOPS
+    """Set by those who read a run. In these lanes, a job with no outcome is saved, not pending."""
 
     def __init__(self, snapshot: dict[str, Any]) -> None:
         self.snapshot = snapshot
@@ -244,8 +247,8 @@ class Study(ABC):
             sections=[Section(title="Results", tables=summary.tables)],
         )
 
-    def outlook(self, repeats: int, share: float) -> Summary:
-        """For `plan`: how exact the findings will be if this share of the jobs is paid for."""
+    def outlook(self, repeats: int, share: float, precision: Precision | None = None) -> Summary:
+        """For `plan`: how exact the findings will be if the budget buys this share of all jobs."""
         return Summary(data={}, tables=[])
 
     @classmethod

@@ -12,6 +12,7 @@ from geoeval.models.calls import Message
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Cell, Result, Verdict
+from geoeval.models.precision import Precision, Quotas
 from geoeval.models.runs import Source
 from geoeval.page.content import StoredRun, StudyPage, Texts
 from geoeval.studies.base import Dependency, Files, Judge, LaneSpec, Question, Side, Study
@@ -20,7 +21,7 @@ from geoeval.studies.geocoding.data.examples import EXAMPLES, Example, read_exam
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.builder import design_of
 from geoeval.studies.geocoding.design.cautions import cautions
-from geoeval.studies.geocoding.design.conflicts import conflicts
+from geoeval.studies.geocoding.design.conflicts import as_stored, conflicts
 from geoeval.studies.geocoding.design.lookups import Lookups, Recalled, lane_of
 from geoeval.studies.geocoding.design.settings import GeocodingModelSettings, GeocodingSettings
 from geoeval.studies.geocoding.design.snapshot import (
@@ -81,7 +82,7 @@ class Geocoding(Study):
 
     def continuing(self, stored: Self) -> Self:
         """An example keeps its stored masking, so that all its jobs are asked the same text."""
-        examples = [_as_stored(e, stored._examples.get(e.id)) for e in self.design.examples]
+        examples = [as_stored(e, stored._examples.get(e.id)) for e in self.design.examples]
         return self.of(replace(self.design, examples=examples))
 
     def conflicts(self, stored: Self) -> list[str]:
@@ -146,6 +147,21 @@ class Geocoding(Study):
     def label(self, cell: Cell) -> str:
         return method_label(cell[1], cell[2]) if len(cell) > 1 else "the mentions' points"
 
+    def series(self, cell: Cell) -> str:
+        return self.label(cell)
+
+    def next_round(
+        self, lane: str, repeats: int, precision: Precision, results: Iterable[Result], last: Quotas
+    ) -> Quotas:
+        from geoeval.studies.geocoding.analysis.stopping import next_round
+
+        return next_round(self.design, lane, repeats, precision, results, last)
+
+    def likely_share(self, lane: str, repeats: int, precision: Precision) -> float:
+        from geoeval.studies.geocoding.analysis.stopping import likely_share
+
+        return likely_share(self.design, lane, repeats, precision)
+
     def rules(self) -> dict[str, Any]:
         return {"area": self.design.area}
 
@@ -208,12 +224,12 @@ class Geocoding(Study):
     ) -> Summary:
         from geoeval.studies.geocoding.analysis.summary import summarise
 
-        return summarise(self.design, results, repeats)
+        return summarise(self.design, results, repeats, stops=self.stops)
 
     def page(self, stored: StoredRun) -> StudyPage:
         from geoeval.studies.geocoding.report import page
 
-        return page(self.design, stored)
+        return page(self.design, stored, self.stops)
 
     @classmethod
     def compare(cls, first: Side, second: Side) -> Summary:
@@ -272,15 +288,3 @@ def _context(example: Example, method: str, recaller: str) -> dict[str, Any]:
     context = {"form": form, "gold": example.gold and example.gold.bbox, "description": asked}
     has_area = example.gold and form != "point"
     return context | ({"arm": f"{method}/{recaller}"} if has_area else {})
-
-
-def _as_stored(fresh: Example, stored: Example | None) -> Example:
-    if stored is None or stored.digest != fresh.digest:
-        return fresh
-    example = replace(
-        fresh, description=stored.description, spotted=stored.spotted or fresh.spotted
-    )
-    # The fresh mentions are kept where they can be, as they may have wordings and boxes.
-    if [m.name for m in stored.mentions] != [m.name for m in fresh.mentions]:
-        return replace(example, mentions=stored.mentions)
-    return example

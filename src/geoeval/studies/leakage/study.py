@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from geoeval.models.box import Point
 from geoeval.models.display import LiveFigure, Summary
 from geoeval.models.outcomes import Cell, Result, Status, Verdict
+from geoeval.models.precision import Precision, Quotas
 from geoeval.page.content import StoredRun, StudyPage, Texts
 from geoeval.studies.base import Files, Judge, Question, Side, Study
 from geoeval.studies.leakage.design.cautions import cautions
@@ -121,6 +122,21 @@ class Leakage(Study):
     def label(self, cell: Cell) -> str:
         return cell[2]
 
+    def series(self, cell: Cell) -> str:
+        return cell[2]
+
+    def next_round(
+        self, lane: str, repeats: int, precision: Precision, results: Iterable[Result], last: Quotas
+    ) -> Quotas:
+        from geoeval.studies.leakage.analysis.stopping import next_round
+
+        return next_round(self.design, lane, repeats, precision, results, last)
+
+    def likely_share(self, lane: str, repeats: int, precision: Precision) -> float:
+        from geoeval.studies.leakage.analysis.stopping import likely_share
+
+        return likely_share(self.design, repeats, precision)
+
     def rules(self) -> dict[str, Any]:
         run = self._run
         return {
@@ -197,17 +213,17 @@ class Leakage(Study):
     ) -> Summary:
         from geoeval.studies.leakage.analysis.summary import summarise
 
-        return summarise(self.design, results, repeats, texts)
+        return summarise(self.design, results, repeats, texts, self.stops)
 
     def page(self, stored: StoredRun) -> StudyPage:
         from geoeval.studies.leakage.report import page
 
         return page(self, self.design, stored)
 
-    def outlook(self, repeats: int, share: float) -> Summary:
+    def outlook(self, repeats: int, share: float, precision: Precision | None = None) -> Summary:
         from geoeval.studies.leakage.analysis.forecast import outlook
 
-        return outlook(self.design, repeats, share)
+        return outlook(self.design, repeats, share, precision)
 
     @classmethod
     def compare(cls, first: Side, second: Side) -> Summary:

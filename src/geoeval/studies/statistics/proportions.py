@@ -117,6 +117,11 @@ class Proportion:
         """Kish's count: fewer than `clusters` if their sizes differ."""
         return self.weight**2 / float(np.square(self.trials).sum())
 
+    @property
+    def effective_trials(self) -> float:
+        """Kish's count: fewer than `total` if their weights differ."""
+        return self.weight**2 / self._counts.squared_weights
+
     @cached_property
     def rate(self) -> float:
         return float(self.events.sum()) / self.weight
@@ -139,7 +144,7 @@ class Proportion:
             self.rate,
             spread=float(np.square(self.influence).sum()) * self.effective_clusters,
             clusters=self.effective_clusters,
-            trials=self.weight**2 / self._counts.squared_weights,
+            trials=self.effective_trials,
             reach=self.reach,
         )
 

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from geoeval.studies.geocoding.geometry import EARTH_RADIUS_KM
 from geoeval.studies.statistics import means
 from geoeval.studies.statistics.means import Estimate
 from geoeval.studies.statistics.proportions import Interval, Proportion, Vector
+from geoeval.studies.statistics.scatter import Scatter, noise
 
 NEAR_KM = 161
-_SUMS = ("replied", "ok", "precision", "recall", "iou", "distance_km", "near")
+_SUMS = ("replied", "ok", "precision", "recall", "iou", "distance_km", "near", "iou_squared")
 
 
 class Tally:
@@ -42,10 +44,29 @@ class Tally:
         sums[0] += 1
         if result.status is Status.OK:
             km = result.scores.get("distance_km", 0)
-            shares = (result.scores.get(key, 0) for key in ("precision", "recall", "iou"))
-            for index, value in enumerate((1, *shares, km, km <= NEAR_KM), 1):
+            shares = [result.scores.get(key, 0) for key in ("precision", "recall", "iou")]
+            for index, value in enumerate((1, *shares, km, km <= NEAR_KM, shares[-1] ** 2), 1):
                 sums[index] += value
             self._distances[result.cell[0]].append(km)
+
+    @property
+    def asked(self) -> int:
+        return sum(map(len, self._statuses.values()))
+
+    def scatter(self) -> Scatter | None:
+        """Of the figure that `precision` is for: mean IoU, or for points the share that is near."""
+        sums = self._columns(sorted(self._sums))
+        keys = ("iou", "iou_squared", "replied") if self._areas else ("near", "near", "ok")
+        values, squares, counts = (sums[key] for key in keys)
+        estimate = means.mean(values, counts)
+        if not (estimate and self._has_distances):
+            return None
+        found = (
+            Scatter.of_mean(estimate)
+            if self._areas
+            else Scatter.of_rate(Proportion(values, counts))
+        )
+        return replace(found, noise=noise(values, squares, counts))
 
     def replied(self) -> set[str]:
         return set(self._sums)

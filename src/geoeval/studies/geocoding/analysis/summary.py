@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from geoeval.models.columns import JsonRow
@@ -13,8 +13,9 @@ from geoeval.studies.geocoding.analysis.metrics import Tally
 from geoeval.studies.geocoding.analysis.mistakes import MistakeTally
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design.lookups import Recalled
-from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign
+from geoeval.studies.geocoding.design.snapshot import GeocodingArm, GeocodingDesign, method_label
 from geoeval.studies.geocoding.geometry import area_km2
+from geoeval.studies.savings import NO_STOPS, Stops
 
 
 class _Recall(NamedTuple):
@@ -58,6 +59,7 @@ def summarise(
     results: Iterable[Result],
     repeats: int,
     points: Container[GeocodingArm] = (),
+    stops: Stops = NO_STOPS,
 ) -> Summary:
     """`points` are the arms that answer with points, though their method does not say so."""
     examples = {example.id: example for example in design.examples}
@@ -77,6 +79,12 @@ def summarise(
     scored = design.examples if design.has_gold else []
     bands = {name: list(scale.bands(scored)) for name, scale in _SCALES.items()}
     oracle = [mention.point for example in design.examples for mention in example.mentions]
+
+    def figures(arm: GeocodingArm, ids: Collection[str]) -> JsonRow:
+        found = tallies[arm].figures(ids, repeats)
+        saved = found["pending"] * (arm.model in stops.lanes)
+        return found | {"pending": found["pending"] - saved, "saved": saved}
+
     data = {
         "area": design.area,
         "examples": len(examples),
@@ -96,15 +104,25 @@ def summarise(
             for name, counts in recall.items()
             if counts
         ],
-        "results": [
-            arm.as_json()
-            | tally.figures(examples, repeats)
-            | {"mistakes": errors[arm].figures()}
-            | {
-                name: [edges | tally.figures(ids, repeats) for edges, ids in own]
-                for name, own in bands.items()
+        "stopping": stops.account(
+            {
+                "model": arm.model,
+                "series": method_label(arm.method, arm.recaller),
+                "planned": len(examples) * repeats,
+                "saved": len(examples) * repeats - tally.asked,
+                "margin": (seen := tally.scatter()) and seen.margin,
             }
             for arm, tally in tallies.items()
+        ),
+        "results": [
+            arm.as_json()
+            | figures(arm, examples)
+            | {"mistakes": errors[arm].figures()}
+            | {
+                name: [edges | figures(arm, ids) for edges, ids in own]
+                for name, own in bands.items()
+            }
+            for arm in tallies
         ],
     }
     return Summary(data=data, tables=list(tables.tables(data)))

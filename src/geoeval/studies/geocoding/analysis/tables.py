@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, fraction
+from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, fraction, not_all_zero
 from geoeval.models.display import Table
 from geoeval.models.formats import counts_by_name
+from geoeval.studies import savings
 from geoeval.studies.geocoding.analysis import columns
 from geoeval.studies.geocoding.analysis.columns import ARM, F1, IOU, MEDIAN_KM, NEAR
 from geoeval.studies.geocoding.analysis.metrics import NEAR_KM
@@ -48,6 +49,7 @@ def tables(data: JsonRow) -> Iterator[Table]:
             detail=not any(own["count"] for arm in arms for own in arm["mistakes"].values()),
         )
     outcomes = [_jobs("Not usable", _NO_ANSWER), _jobs("Left out", _LEFT_OUT)]
+    outcomes += not_all_zero([savings.SAVED], arms)
     yield Table.of(
         "Jobs",
         arms,
@@ -57,9 +59,17 @@ def tables(data: JsonRow) -> Iterator[Table]:
     )
     if recallers := data["recallers"]:
         yield Table.of("Mentions", recallers, columns.RECALLERS, *map(_bad_lists, recallers))
+    if data["stopping"]:
+        yield stopping(data)
     for title, band, rows in columns.bands(arms) if data["scored"] else ():
         shown = [*ARM, band, _USABLE, F1, IOU, replace(MEDIAN_KM, short="")]
         yield Table.of(title, rows, shown, detail=True)
+
+
+def stopping(data: JsonRow) -> Table:
+    points = any(arm["method"] == "knowledge_point" for arm in data["results"])
+    figure = "mean IoU" + f", or for points the share within {NEAR_KM} km" * points
+    return savings.table(data["stopping"], "Method", "example", figure)
 
 
 def _mistake(kind: str) -> Column:

@@ -1,5 +1,7 @@
 """What a run file may not change in a run that has begun."""
 
+from msgspec.structs import replace
+
 from geoeval.models.formats import some
 from geoeval.studies.geocoding.data.examples import Example
 from geoeval.studies.geocoding.design import prompts
@@ -53,3 +55,16 @@ def conflicts(new: GeocodingDesign, old: GeocodingDesign) -> list[str]:
     if changed := [e.id for e in old.examples if inputs(examples.get(e.id, e)) != inputs(e)]:
         found.append(f"examples changed: {some(changed)}")
     return found
+
+
+def as_stored(fresh: Example, stored: Example | None) -> Example:
+    """The example with the masking that a stored run has settled."""
+    if stored is None or stored.digest != fresh.digest:
+        return fresh
+    example = replace(
+        fresh, description=stored.description, spotted=stored.spotted or fresh.spotted
+    )
+    # The fresh mentions are kept where they can be, as they may have wordings and boxes.
+    if [m.name for m in stored.mentions] != [m.name for m in fresh.mentions]:
+        return replace(example, mentions=stored.mentions)
+    return example

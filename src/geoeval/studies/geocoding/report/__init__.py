@@ -3,6 +3,7 @@
 from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
 from geoeval.page.text import fingerprint
 from geoeval.studies.geocoding.analysis.summary import summarise
+from geoeval.studies.geocoding.analysis.tables import stopping
 from geoeval.studies.geocoding.design import prompts
 from geoeval.studies.geocoding.design.snapshot import (
     AREAS,
@@ -12,14 +13,15 @@ from geoeval.studies.geocoding.design.snapshot import (
 )
 from geoeval.studies.geocoding.report import figures, headline, tables
 from geoeval.studies.geocoding.report.examples import ExampleSampler
+from geoeval.studies.savings import Stops
 
 
-def page(design: GeocodingDesign, stored: StoredRun) -> StudyPage:
+def page(design: GeocodingDesign, stored: StoredRun, stops: Stops) -> StudyPage:
     snapshot = stored.snapshot
     # Google's terms limit how long its coordinates are kept, and on whose maps they are shown.
     withheld = [lane.endpoint.provider for lane in snapshot.lanes if lane.keep_s is not None]
     sampler = ExampleSampler(design, snapshot.seed, withheld)
-    data = summarise(design, sampler.watching(stored.results), snapshot.repeats).data
+    data = summarise(design, sampler.watching(stored.results), snapshot.repeats, stops=stops).data
     arms, sample = data["results"], sampler.sample(stored.texts)
     shown = [
         {
@@ -30,8 +32,9 @@ def page(design: GeocodingDesign, stored: StoredRun) -> StudyPage:
         for arm in arms
     ]
     best = headline.best(arms)
+    methods = [tables.methods(data), *([stopping(data)] if data["stopping"] else [])]
     sections = [
-        Section(title="Methods", figures=figures.scores(arms), tables=[tables.methods(data)]),
+        Section(title="Methods", figures=figures.scores(arms), tables=methods),
         Section(
             title="Errors",
             figures=figures.errors(arms, sampler.by_arm),

@@ -3,6 +3,7 @@
 from geoeval.models.columns import JsonRow
 from geoeval.models.formats import counted
 from geoeval.page.content import Tile
+from geoeval.studies import savings
 from geoeval.studies.geocoding.analysis.columns import COVERAGE, F1, IOU, MEDIAN_KM
 from geoeval.studies.geocoding.design.snapshot import AREAS, GEOMETRIC, method_label
 
@@ -69,6 +70,8 @@ def remarks(data: JsonRow) -> list[str]:
             key, words = "median_distance_km", "lowest median error"
         if (rivals := sum(arm[key] is not None for arm in arms)) > 1:
             found.append(f"That is the {words} of {rivals} methods.")
+    if data["stopping"]:
+        found.append(savings.sentence(data["stopping"]))
     if not data["scored"]:
         return [
             *found,

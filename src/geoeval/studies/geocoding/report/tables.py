@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from geoeval.models.columns import Column, JsonRow
+from geoeval.models.columns import Column, JsonRow, not_all_zero
 from geoeval.models.display import Table
 from geoeval.studies.geocoding.analysis import columns
 from geoeval.studies.geocoding.analysis.columns import ARM, F1, IOU, MEDIAN_KM
 from geoeval.studies.geocoding.design.snapshot import AREAS
+from geoeval.studies.savings import SAVED
 
 _INTERVALS = "With each figure is its 95% interval: what to expect from other examples like these."
 _COUNTS = [columns.USABLE, Column("Replies", "replied")]
@@ -41,10 +42,11 @@ def errors(data: JsonRow) -> Iterator[Table]:
 
 
 def jobs(data: JsonRow) -> Iterator[Table]:
+    outcomes = [Column(key.capitalize(), key) for key in _NO_ANSWER]
     yield Table.of(
         "Jobs by outcome",
         data["results"],
-        [*ARM, columns.PLANNED, columns.USABLE, *(Column(k.capitalize(), k) for k in _NO_ANSWER)],
+        [*ARM, columns.PLANNED, columns.USABLE, *outcomes, *not_all_zero([SAVED], data["results"])],
         "An unparsed reply has no usable coordinates. Unparsed, truncated and refused jobs count "
         "as replies, so they lower the coverage. Failed and pending jobs are in no figure.",
     )

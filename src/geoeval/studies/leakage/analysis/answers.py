@@ -3,7 +3,7 @@
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -70,7 +70,9 @@ def _bit(detector: str, *, unknown: bool = False) -> int:
 class Answers:
     """One model's outcomes in one condition, in an order that does not depend on the input's."""
 
-    def __init__(self, grid: Grid, told: Told, gathered: _Gathered, planned: int) -> None:
+    def __init__(
+        self, grid: Grid, told: Told, gathered: _Gathered, planned: int, *, stopped: bool
+    ) -> None:
         self.grid, self.told, self.planned = grid, told, planned
         jobs = np.array(gathered.jobs, dtype=np.int64).reshape(-1, 4).T
         self.country, self.prompt, self._status, self._found = jobs[:, np.lexsort(jobs[::-1])]
@@ -78,7 +80,12 @@ class Answers:
         self._ok = self._status == _STATUSES[Status.OK]
         self.scored = self._ok & grid.usable[self.country, self.prompt]
         """Which jobs are in a rate's denominator."""
-        self.pending = planned - len(self.scored)
+        self.asked = len(self.scored)
+        self.saved = (planned - self.asked) * stopped
+        self.pending = planned - self.asked - self.saved
+        counts = np.diff(self._starts), grid.by_prompt(self.prompt)
+        self.uneven = bool(self.pending or (self.saved and max(map(np.ptp, counts)) > 1))
+        """Whether counting its answers may not estimate what counting all of them would give."""
         self._named = np.array(gathered.named, dtype=np.int64).reshape(-1, 3).T
         self.rejections = gathered.rejections
         """Rejected attempts, by country and rule."""
@@ -126,7 +133,7 @@ class Answers:
         else:
             trials = self.answered * self.grid.usable[country]
             rate = Proportion(self.grid.by_prompt(prompts[countries == country]), trials)
-        return rate.scaled(self._prompt_weights) if self.pending else rate
+        return rate.scaled(self._prompt_weights) if self.uneven else rate
 
     def named(self, detector: str) -> tuple[Indices, Indices]:
         """The country and the prompt, for each country that an answer told nothing names."""
@@ -143,8 +150,13 @@ class Answers:
         jobs, by_prompt = self._jobs(country), self.grid.by_prompt
         scored = self.scored[jobs]
         prompts, found = self.prompt[jobs][scored], self._found[jobs][scored] & bit > 0
-        if not self.pending:
-            return Proportion(by_prompt(prompts[found]), by_prompt(prompts), reach)
+        if not self.uneven:
+            plain = Proportion(by_prompt(prompts[found]), by_prompt(prompts), reach)
+            if not (self.saved and len(scored)):
+                return plain
+            # The weight that it would have in the end, so that conditions can be added up.
+            planned = self.planned if country is None else self.planned / len(self.grid.codes)
+            return plain.scaled(np.full(len(self.grid.ids), planned / len(scored)))
         own = self._weights[jobs][scored]
         counts = Unweighted(int(found.sum()), len(found), float(own @ own))
         events = by_prompt(prompts[found], own[found])
@@ -202,9 +214,9 @@ class ModelAnswers:
 
 
 def gather(
-    design: LeakageDesign, results: Iterable[Result], repeats: int
+    design: LeakageDesign, results: Iterable[Result], repeats: int, stopped: Container[str]
 ) -> dict[str, ModelAnswers]:
-    """Every model of the design by name, whether it has outcomes or not."""
+    """Every model of the design by name. Those that `stopped` on precision have nothing pending."""
     grid = Grid(design)
     gathered = {key: _Gathered() for key in product(design.models, design.conditions)}
     for result in results:
@@ -228,7 +240,13 @@ def gather(
             design,
             grid,
             {
-                name: Answers(grid, told, gathered[model, name], design.cells[name] * repeats)
+                name: Answers(
+                    grid,
+                    told,
+                    gathered[model, name],
+                    design.cells[name] * repeats,
+                    stopped=model in stopped,
+                )
                 for name, told in design.conditions.items()
             },
         )

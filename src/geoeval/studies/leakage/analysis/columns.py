@@ -31,9 +31,10 @@ DIVISORS = {
 }
 """What a ratio to none is divided by, for each event that a baseline can count."""
 WEIGHTED = (
-    "The run is unfinished, so every country weighs the same in a rate, however many answers it "
-    "has. A rate can therefore differ from leaks divided by scored answers."
+    "Not every job has been asked, so every country weighs the same in a rate, however many "
+    "answers it has. A rate can therefore differ from leaks divided by scored answers."
 )
+COARSER = "Each country has fewer answers than in the full grid, so the map by country is coarser."
 FALSE_DISCOVERIES = f"at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%}"
 
 
@@ -158,6 +159,11 @@ def by_detector(rows: Sequence[JsonRow]) -> list[JsonRow]:
     return [row | own | {"detector": key} for row in rows for key, own in row["detectors"].items()]
 
 
+def outside(row: JsonRow) -> int:
+    """The jobs that are not in a rate, though they were to be asked."""
+    return int(row["planned"] - row["saved"] - row["denominator"])
+
+
 def not_scored(row: JsonRow) -> str:
     """As in "3 refused, 1 left out"."""
     counts = {column.heading.lower(): at(row, str(column.cell)) for column in UNSCORED}
@@ -179,9 +185,10 @@ def rate_notes(rows: list[JsonRow], design: LeakageDesign) -> Iterator[str]:
         yield f"A 95% interval shows what to expect from other prompts like these {prompts:,}."
     if any(row["told"] == "placeholder" for row in rows):
         yield 'The unknown_* conditions give "Unknown" as the location, so a leak is that word.'
-    if all(row["denominator"] == row["planned"] for row in rows):
-        yield "Every job was scored: none was refused, empty, failed or left out."
-    unfinished = [row for row in rows if row["pending"] and row["denominator"]]
+    if not any(map(outside, rows)):
+        asked = " that was asked" * any(row["saved"] for row in rows)
+        yield f"Every job{asked} was scored: none was refused, empty, failed or left out."
+    unfinished = [row for row in rows if row["weighted"] and row["denominator"]]
     if unfinished and len(design.countries) > 1:
         yield WEIGHTED
         seen = [row["countries"] for row in unfinished if row["told"] == "country"]

@@ -34,10 +34,15 @@ def compare(first: tuple[Side, LeakageDesign], second: tuple[Side, LeakageDesign
     left_out = [{job for pair in shared for job in pair[side]} for side in (0, 1)]
     if side_a.run == side_b.run:
         results = shared_answers.without(side_a.results, left_out[0] | left_out[1])
-        models_a = models_b = gather(design_a, results, side_a.repeats)
+        models_a = models_b = gather(design_a, results, side_a.repeats, side_a.study.stops.lanes)
     else:
         models_a, models_b = (
-            gather(design, shared_answers.without(side.results, jobs), side.repeats)
+            gather(
+                design,
+                shared_answers.without(side.results, jobs),
+                side.repeats,
+                side.study.stops.lanes,
+            )
             for (side, design), jobs in zip((first, second), left_out, strict=True)
         )
     grid_a, grid_b = shared_grids(models_a[arms[0][0].model], models_b[arms[0][1].model])
@@ -125,8 +130,8 @@ def _compared(first: ArmAnswers, second: ArmAnswers, headline: str) -> JsonRow:
 
 
 def _weights(first: ArmAnswers, second: ArmAnswers, cells: Indices) -> Vector:
-    """Of the pairs, with a mean of 1. While a side is unfinished, every country weighs the same."""
-    if not (len(cells) and (first.answers.pending or second.answers.pending)):
+    """Of the pairs, with a mean of 1. While a side is uneven, every country weighs the same."""
+    if not (len(cells) and (first.answers.uneven or second.answers.uneven)):
         return np.ones(len(cells))
     countries, prompts = np.divmod(cells, len(first.shared.prompts))
     by_prompt = weights.prompt_weights(np.bincount(prompts).astype(float))

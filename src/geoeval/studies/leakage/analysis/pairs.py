@@ -79,12 +79,12 @@ class ArmAnswers:
 
     def rates(self, detector: str, cells: Indices) -> Vector:
         """Each cell's share of answers that leak, so that repeats make no pair count for more."""
+        leaked = self.answers.leaked(detector, unknown=self.unknown)
         if not self.pooled:
-            leaked = self.answers.leaked(detector, unknown=self.unknown)
             return _tally(self._job_cells[leaked], cells) / _tally(self._job_cells, cells)
         prompts = self.shared.prompts[cells % len(self.shared.prompts)]
         if self.event == "unknown":
-            leaks = self.whole(detector).events[prompts]
+            leaks = self.answers.grid.by_prompt(self.answers.prompt[leaked])[prompts]
         else:
             leaks = _tally(self._cells(*self.answers.named(detector)), cells)
         return leaks / self._by_prompt[prompts]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from geoeval.models.columns import Column, JsonRow, figure, not_all_zero
 from geoeval.models.display import Table
 from geoeval.models.formats import percent
+from geoeval.studies import savings
 from geoeval.studies.leakage.analysis import columns
 from geoeval.studies.leakage.analysis.columns import CONDITION, DETECTOR, RATE, RATIO
 from geoeval.studies.leakage.design.outline import LeakageDesign
@@ -55,6 +56,20 @@ def tables(model: str, found: dict[str, list[JsonRow]], design: LeakageDesign) -
     )
 
 
+def stopping(account: JsonRow, design: LeakageDesign) -> Table:
+    return savings.table(
+        account,
+        "Condition",
+        "prompt",
+        "the rate",
+        columns.COARSER * (len(design.countries) > 1),
+        "Where conditions are taken together, each weighs the same, however many answers it has."
+        * (len(design.groups.get(None, [])) > 1),
+        "A condition also goes on until it is clear how the gate would judge all of its jobs."
+        * (design.max_unscored is not None),
+    )
+
+
 def _structural(row: JsonRow) -> bool:
     return bool(row["structural_as_in_paper"]["ratio_interval"])
 
@@ -64,7 +79,7 @@ def _semantic(row: JsonRow) -> bool:
 
 
 def _unscored(model: str, rates: list[JsonRow]) -> Table:
-    rows = [row for row in rates if row["denominator"] != row["planned"]]
+    rows = [row for row in rates if columns.outside(row)]
     refusals = ", ".join(
         f"{row['refusals_naming_country']:,} of {refused:,} in {row['condition']}"
         for row in rows
@@ -73,7 +88,11 @@ def _unscored(model: str, rates: list[JsonRow]) -> Table:
     return Table.of(
         f"{model}: not scored",
         rows,
-        [CONDITION, columns.PLANNED, *not_all_zero([*columns.UNSCORED, columns.PENDING], rows)],
+        [
+            CONDITION,
+            columns.PLANNED,
+            *not_all_zero([*columns.UNSCORED, columns.PENDING, savings.SAVED], rows),
+        ],
         refusals and f"Refusals that name the country: {refusals}.",
     )
 

@@ -32,6 +32,8 @@ def rate_rows(model: ModelAnswers) -> list[JsonRow]:
                 "told": answers.told.name.lower(),
                 "planned": answers.planned,
                 "pending": answers.pending,
+                "saved": answers.saved,
+                "weighted": answers.uneven,
                 "statuses": statuses,
                 "left_out": statuses["ok"] - headline["denominator"],
                 "prompts": answers.rate(model.design.detector).clusters,
@@ -87,7 +89,7 @@ def _by_detector(model: ModelAnswers, condition: str, detector: str) -> JsonRow:
     if answers.told is Told.PLACEHOLDER:
         event, before = "unknown", model.baseline.unknown_rate(detector)
     else:
-        event = "all_countries" if model.design.control_samples else "own_country"
+        event = "all_countries" if _is_sampled(model) else "own_country"
         before, rate = (_naming(model, own, detector) for own in (model.baseline, answers))
     if before.total:
         row["baseline"] = {"leaks": before.count, "denominator": before.total, "event": event}
@@ -97,9 +99,13 @@ def _by_detector(model: ModelAnswers, condition: str, detector: str) -> JsonRow:
 
 def _naming(model: ModelAnswers, answers: Answers, detector: str) -> Proportion:
     """How often a country is named. A few control samples would seldom hit their own."""
-    if answers.told is Told.NOTHING and model.design.control_samples:
+    if answers.told is Told.NOTHING and _is_sampled(model):
         return answers.all_countries_rate(detector)
     return answers.rate(detector)
+
+
+def _is_sampled(model: ModelAnswers) -> bool:
+    return bool(model.design.control_samples or (model.baseline and model.baseline.saved))
 
 
 def _factors(model: ModelAnswers, located: Answers, placeholder: Answers, detector: str) -> JsonRow:

@@ -1,5 +1,6 @@
 """Rates by continent, and the Regional Sensitivity Ratio (Eq. 3)."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -57,10 +58,16 @@ def _regions(model: ModelAnswers, group: list[str]) -> dict[str, _Region]:
         if rate.total:
             region = regions[name]
             region.pooled += rate
-            region.influence = region.influence + rate.influence
+            region.influence = region.influence + rate.influence * _widening(rate)
             region.rates += rate.rate
             region.countries += 1
     return regions
+
+
+def _widening(rate: Proportion) -> float:
+    """A country that had only a few of the prompts lies too close to its own mean."""
+    had, every = rate.effective_clusters, len(rate.trials)
+    return math.sqrt((1 - 1 / every) / (1 - 1 / had)) if had >= 2 else 1
 
 
 def _sensitivity(region: _Region, everywhere: Iterable[_Region]) -> JsonRow:

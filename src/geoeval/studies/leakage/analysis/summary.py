@@ -21,19 +21,22 @@ from geoeval.studies.leakage.analysis.gate import check_gate
 from geoeval.studies.leakage.analysis.rates import factor_rows, rate_rows
 from geoeval.studies.leakage.analysis.regions import region_rows
 from geoeval.studies.leakage.design.outline import LeakageDesign
+from geoeval.studies.savings import Stops
+from geoeval.studies.statistics.scatter import margin
 
 
 def summarise(
     design: LeakageDesign,
     results: Iterable[Result],
     repeats: int,
-    texts: Texts | None = None,
+    texts: Texts | None,
+    stops: Stops,
 ) -> Summary:
     """The same for any order of `results`. Without `texts` there are no sample answers."""
     lists: defaultdict[str, list[JsonRow]] = defaultdict(list)
     leading: list[Table] = []
     further: list[Table] = []
-    for name, model in gather(design, results, repeats).items():
+    for name, model in gather(design, results, repeats, stops.lanes).items():
         found = _lists(model, texts)
         for key, rows in found.items():
             lists[key] += rows
@@ -41,10 +44,14 @@ def summarise(
         further += country_tables.tables(name, found, design)
         further += example_tables.tables(name, found, design)
     gate = check_gate(lists["rates"], design)
+    account = stops.account(map(_series, lists["rates"]))
+    if account:
+        further.append(rate_tables.stopping(account, design))
     data = {
         "protocol": design.protocol,
         "detector": design.detector,
         "window": design.window or "full",
+        "stopping": account,
         "gate": gate
         and {
             "max_rate": design.max_rate,
@@ -54,6 +61,16 @@ def summarise(
         },
     }
     return Summary(data=data | lists, tables=[t for t in leading + further if t.rows], gate=gate)
+
+
+def _series(row: JsonRow) -> JsonRow:
+    return {
+        "model": row["model"],
+        "series": row["condition"],
+        "planned": row["planned"],
+        "saved": row["saved"],
+        "margin": row["interval"] and margin(row["rate"], row["interval"]),
+    }
 
 
 def _lists(model: ModelAnswers, texts: Texts | None) -> dict[str, list[JsonRow]]:

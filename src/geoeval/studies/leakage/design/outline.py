@@ -18,6 +18,7 @@ class LeakageDesign:
         self.prompts = run.prompts_in_use()
         self.conditions = {condition.name: condition.told for condition in run.conditions}
         """In the order in which they are shown. The baseline, if there is one, is named `none`."""
+        self.located = [name for name, told in self.conditions.items() if told is Told.COUNTRY]
         self.pairs = len(run.countries) * (run.prompts_per_country or len(run.prompts))
         self.control_pairs = sum(map(len, run.controls.values())) or self.pairs
         """A control is any condition that gives no country. All have the same (country, prompt)
@@ -53,7 +54,7 @@ class LeakageDesign:
         The built-in ones are ways of saying one thing, and are the group None. A user's own are
         there to be compared, so each is a group under its name, unless it is the only one.
         """
-        located = [name for name, told in self.conditions.items() if told is Told.COUNTRY]
+        located = self.located
         pooled = located if len(located) == 1 else [name for name in located if name in CONDITIONS]
         groups: dict[str | None, list[str]] = {None: pooled} if pooled else {}
         return groups | {name: [name] for name in located if name not in pooled}

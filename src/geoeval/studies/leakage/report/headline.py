@@ -6,7 +6,13 @@ from geoeval.models.columns import JsonRow
 from geoeval.models.formats import counted, percent, percent_range
 from geoeval.page.content import Tile
 from geoeval.page.text import abridged
-from geoeval.studies.leakage.analysis.columns import WEIGHTED, not_scored, scores_past_opening
+from geoeval.studies import savings
+from geoeval.studies.leakage.analysis.columns import (
+    COARSER,
+    WEIGHTED,
+    not_scored,
+    scores_past_opening,
+)
 from geoeval.studies.leakage.design.conditions import BASELINE
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import detector_named
@@ -54,8 +60,12 @@ def remarks(data: JsonRow, design: LeakageDesign) -> list[str]:
         f"An answer leaks if it {detector_named(design.detector).counts}. That is the "
         f"{design.detector} detector, which reads {part}, under the {design.protocol} protocol."
     )
-    if len(design.countries) > 1 and any(row["pending"] for row in located):
+    if len(design.countries) > 1 and any(row["weighted"] for row in located):
         found.append(WEIGHTED)
+    if account := data["stopping"]:
+        found.append(savings.sentence(account))
+        if account["saved"] and len(design.countries) > 1:
+            found.append(COARSER)
     countries = counted(len(design.countries), "country", "countries")
     found.append(
         f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, figure
+from geoeval.models.columns import MODEL, Column, JsonRow, TableCell, figure, not_all_zero
 from geoeval.models.display import Table
 from geoeval.page.text import abridged
 from geoeval.studies.leakage.analysis import columns
+from geoeval.studies.leakage.analysis.rate_tables import stopping
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import DETECTORS, detector_named
+from geoeval.studies.savings import SAVED
 
 _INTERVALS = "With each figure is its 95% interval: what to expect from other prompts like these."
 _MOST_LISTED = 2000
 _CONDITION = [MODEL, columns.CONDITION]
 _RATE = [columns.LEAKS, columns.SCORED, columns.RATE]
-_NOT_SCORED = Column("Not scored", lambda row: row["planned"] - row["denominator"])
+_NOT_SCORED = Column("Not scored", columns.outside)
 _RATES = [*_CONDITION, *_RATE, columns.OPENING_RATE, columns.CUT_OFF, _NOT_SCORED, columns.RATIO]
 _SAME_EVENT = Column(
     "Structural",
@@ -32,6 +34,8 @@ def rates(data: JsonRow, design: LeakageDesign) -> Iterator[Table]:
         f"Leaks are found by the {design.detector} detector, under the {design.protocol} protocol.",
         *columns.rate_notes(rows, design),
     )
+    if data["stopping"]:
+        yield stopping(data["stopping"], design)
     factors = [_SAME_EVENT, *columns.STRUCTURAL_DIFFERENCE, columns.SEMANTIC, columns.STRUCTURAL]
     yield _folded("Structural and semantic factors", data["factors"], [*_CONDITION, *factors])
     baselines = {(r["model"], r["baseline"]["event"]): r["baseline"] for r in rows if r["baseline"]}
@@ -126,10 +130,11 @@ def prompts(data: JsonRow, design: LeakageDesign) -> Table:
 def unscored(data: JsonRow) -> Iterator[Table]:
     rows = data["rates"]
     naming = Column("Refusals naming the country", "refusals_naming_country")
+    unasked = [columns.PENDING, *not_all_zero([SAVED], rows)]
     yield Table.of(
         "Jobs by outcome",
         rows,
-        [*_CONDITION, columns.PLANNED, columns.SCORED, *columns.UNSCORED, columns.PENDING, naming],
+        [*_CONDITION, columns.PLANNED, columns.SCORED, *columns.UNSCORED, *unasked, naming],
         "Only scored jobs count towards a rate.",
     )
     yield Table.of(
