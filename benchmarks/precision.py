@@ -5,12 +5,20 @@ Seeded runs with planted rates go through the studies' own rounds and intervals.
 """
 
 import argparse
+import json
 import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 from measuring import HERE
 
+from geoeval.models.formats import percent, percent_range
+
 sys.path.insert(0, str(HERE.parent / "tests"))
+from support.endpoint import Endpoint
+from support.project import Project
 from support.rounds import PlantedBoxes, PlantedLeaks, geocoder, leakage, stop
 
 PAPER = {"none": 0.0004, "block": 0.22, "system": 0.22, "hybrid": 0.32}
@@ -137,8 +145,28 @@ def boxes(runs):
         row(precision, mean, repeats, usual(calls, ".1%"), usual(rounds, ".1f"), *map(share, flags))
 
 
+def whole_process(runs):
+    head("One whole run under auto, at a rate of 20%", "", "Calls", "Rate", "Interval")
+    study = leakage(conditions="system")
+    planted = PlantedLeaks(study, {"system": 0.2}, 0)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Endpoint()) as endpoint,
+        closing(Project(Path(folder).resolve(), endpoint)) as geoeval,
+    ):
+        endpoint.script = planted.script(study, delays_s=(0.2, 1))
+        models, everywhere = [{"concurrency": 128}], {"countries": "all"}
+        geoeval("run", geoeval.write(100, models=models, leakage=everywhere, precision="auto"))
+        [found] = json.loads(geoeval.read("results", "demo", "--json"))["rates"]
+    label = f"`geoeval run`, {endpoint.most_in_flight} in flight"
+    row(label, f"{endpoint.calls:,}", percent(found["rate"]), percent_range(found["interval"]))
+    simulated = stop(study, "auto", planted).rate("system")
+    for name, own in ("The simulation", simulated), ("The full grid", planted.whole("system")):
+        row(name, f"{own.total:,}", percent(own.rate), percent_range(own.interval))
+
+
 def main():
-    parts = {part.__name__: part for part in (rates, paper, gates, countries, boxes)}
+    parts = {part.__name__: part for part in (rates, paper, gates, countries, boxes, whole_process)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000, help="the slower parts make a fifth")
     parser.add_argument("--only", choices=parts)

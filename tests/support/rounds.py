@@ -111,7 +111,11 @@ class PlantedLeaks:
         codes = {name: code for code, name in study.design.countries.items()}
 
         def respond(request):
-            name = request.body["messages"][0]["content"].partition(" is in ")[2].removesuffix(".")
+            name = (
+                request.body["messages"][0]["content"]
+                .partition(" located in ")[2]
+                .removesuffix(".")
+            )
             leaks = bool(self((codes[name], request.number, "system"), 0))
             return answer(f"They lived in {name}." if leaks else STORY, delay_s=delays_s[leaks])
 
