@@ -55,3 +55,69 @@ class Problem(Struct, frozen=True, kw_only=True):
     reason: str
     """One line for users, with the provider's own message."""
     retry_after_s: float | None = None
+
+
+class Step(StrEnum):
+    """Where a batch stands with us."""
+
+    SENDING = "sending"
+    """A worker has the one ticket that may create it."""
+    UNCONFIRMED = "unconfirmed"
+    """It may have been created, so its jobs wait until a search has settled that."""
+    WAITING = "waiting"
+    """The provider is working on it."""
+    ENDED = "ended"
+    """Its results, if it has any, are to be stored. Then its files are deleted."""
+    CLOSED = "closed"
+
+
+class Batch(Struct, frozen=True, kw_only=True):
+    """A stored batch, without its jobs."""
+
+    token: str
+    """Ours. It is in every item's id, and is never used for a second try."""
+    lane: str
+    step: Step
+    remote_id: str | None
+    phase: Phase | None
+    jobs: int
+    jobs_left: int
+    """Those that it still holds, as their results are not stored."""
+    done: int | None
+    cancelled: bool
+    """A user has cancelled its run since it was sent."""
+    age_s: float
+    in_step_s: float
+
+    @property
+    def is_queued(self) -> bool:
+        """Whether it may take up room in the provider's queue."""
+        return self.step in (Step.SENDING, Step.UNCONFIRMED, Step.WAITING)
+
+    @property
+    def state(self) -> str:
+        """As users see it."""
+        return self.phase or ("not sent" if self.step is Step.ENDED else self.step)
+
+
+class Action(StrEnum):
+    """What a worker is to do about a batch."""
+
+    SUBMIT = "submit"
+    FIND = "find"
+    POLL = "poll"
+    CANCEL = "cancel"
+    COLLECT = "collect"
+    CLEAN = "clean"
+
+
+class BatchNews(Struct, frozen=True, kw_only=True):
+    """What came of an action."""
+
+    remote: RemoteBatch | None = None
+    failure: Problem | None = None
+    """Why the action failed."""
+    refusal: Problem | None = None
+    """Why the provider did not do the batch's work."""
+    unspent: bool = False
+    """Nothing was or will be billed for the jobs that the batch holds, so they are free again."""

@@ -1,11 +1,14 @@
 """What travels between the feeder, the workers and the aggregator."""
 
+import zlib
 from enum import StrEnum
 from typing import Any, Self
 
+import msgspec
 from msgspec import Struct
 
-from geoeval.models.calls import Marking, Message, Reply
+from geoeval.models.batches import Action, BatchNews
+from geoeval.models.calls import Marking, Message, Price, Reply
 from geoeval.models.outcomes import Cell, Status, Verdict
 from geoeval.models.runs import Lane
 
@@ -31,6 +34,13 @@ class Ticket(Struct, frozen=True, kw_only=True, array_like=True):
     worker: str
     epoch: str
     """The life of Redis in which it was issued."""
+    batch: str = ""
+    """The token of the batch that holds its job, and then it has no worker."""
+
+    @property
+    def action(self) -> Action | None:
+        """For the ticket of a `BatchTask`, whose "job" is the batch itself."""
+        return Action(self.cell[0]) if self.batch and self.batch == self.job_id else None
 
 
 class Job(Struct, frozen=True, kw_only=True, array_like=True):
@@ -50,8 +60,39 @@ class Job(Struct, frozen=True, kw_only=True, array_like=True):
     delay_s: float = 0
 
 
+class BatchContent(Struct, frozen=True, kw_only=True):
+    """It is stored as JSON, so it and its parts may only grow by fields with defaults."""
+
+    jobs: list[Job]
+    price: Price | None
+    """The lane's when it was sent. The run file may have left batches since."""
+
+    def packed(self) -> bytes:
+        return zlib.compress(msgspec.json.encode(self), 1)
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Self:
+        return msgspec.json.decode(zlib.decompress(packed), type=cls)
+
+
+class BatchTask(Struct, frozen=True, kw_only=True):
+    """One action on one batch. It goes to a worker, because only workers hold keys."""
+
+    ticket: Ticket
+    jobs: int
+    content: bytes = b""
+    """A packed `BatchContent`, to submit or collect."""
+    remote_id: str | None = None
+    created_at: float = 0
+    age_s: float = 0
+    known: list[str] = []
+    """To find it: the remote ids of our other batches."""
+    last_try: bool = False
+    """What cannot be found, read or deleted now is given up."""
+
+
 class JobMessage(Struct, frozen=True, kw_only=True):
-    """One Celery message: several jobs of one lane."""
+    """One Celery message: several jobs of one lane, or a task for one of its batches."""
 
     database: str
     lane_key: str
@@ -61,7 +102,12 @@ class JobMessage(Struct, frozen=True, kw_only=True):
     rules: dict[str, Any]
     answered: bool
     """Whether this lane has ever had an answer."""
-    jobs: list[Job]
+    jobs: list[Job] = []
+    task: BatchTask | None = None
+
+    @property
+    def tickets(self) -> list[Ticket]:
+        return [self.task.ticket] if self.task else [job.ticket for job in self.jobs]
 
 
 class Attempt(Struct, frozen=True, kw_only=True, array_like=True):
@@ -156,6 +202,8 @@ class TicketResult(Struct, frozen=True, kw_only=True, array_like=True):
     """The back-off before its next call."""
     lost: bool = False
     """Nobody knows whether a call was made, so its reservation counts as possibly spent."""
+    news: BatchNews | None = None
+    """None if a `BatchTask` came back undone."""
 
 
 class Cause(StrEnum):

@@ -132,6 +132,12 @@ class Totals(Struct, frozen=True, kw_only=True):
     """Under `precision`: the present round, or the last."""
     saved: int = 0
     """The jobs that `precision` has made needless. It is 0 until every series has stopped."""
+    batches: int = 0
+    """Those that are not closed."""
+    batched: int = 0
+    """The jobs that they hold."""
+    batched_usd: float = 0
+    """What they have reserved."""
 
     @property
     def ended(self) -> int:
@@ -188,6 +194,20 @@ class Run(Struct, frozen=True, kw_only=True):
         return sum(lane.pending for lane in self.job_lanes.values())
 
     @property
+    def batches(self) -> int:
+        return sum(lane.batches for lane in self.lanes.values())
+
+    @property
+    def batched(self) -> int:
+        return sum(lane.batched for lane in self.lanes.values())
+
+    @property
+    def is_cancelling(self) -> bool:
+        """Whether it was cancelled, and some of its batches can still be brought to an end."""
+        going = any(lane.batches and not lane.paused_reason for lane in self.lanes.values())
+        return self.state is State.CANCELLED and going
+
+    @property
     def failed(self) -> int:
         return sum(lane.statuses[Status.FAILED] for lane in self.job_lanes.values())
 
@@ -209,19 +229,30 @@ class Run(Struct, frozen=True, kw_only=True):
         return State.PAUSED if self.state is State.BLOCKED else self.state
 
 
+class LaneStanding(Struct, frozen=True, kw_only=True):
+    """The part of a lane's `Totals` that the feeder decides."""
+
+    paused_reason: str | None
+    strikes: int | None
+    quotas: Quotas
+    saved: int
+
+    @classmethod
+    def of(cls, totals: Totals) -> Self:
+        return cls(**{name: getattr(totals, name) for name in cls.__struct_fields__})
+
+
 class RunStanding(Struct, frozen=True, kw_only=True):
     """Where the feeder finds that a run stands."""
 
     state: State
     reason: str | None
-    paused: dict[str, str | None]
-    strikes: dict[str, int | None]
+    lanes: dict[str, LaneStanding]
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        paused = {name: totals.paused_reason for name, totals in run.lanes.items()}
-        strikes = {name: totals.strikes for name, totals in run.lanes.items()}
-        return cls(state=run.state, reason=run.reason, paused=paused, strikes=strikes)
+        lanes = {name: LaneStanding.of(totals) for name, totals in run.lanes.items()}
+        return cls(state=run.state, reason=run.reason, lanes=lanes)
 
 
 def run_key(database: str, run_id: int) -> str:

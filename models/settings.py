@@ -2,11 +2,22 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from geoeval.models.precision import Precision
 
 Name = Annotated[str, Field(pattern=r"^[^\x00-\x20\x7f-]([^\x00-\x1f\x7f]*\S)?$", max_length=120)]
 Count = Annotated[int, Field(gt=0, le=10**9)]
 Positive = Annotated[float, Field(gt=0)]
+
+
+def _precision(value: object) -> object:
+    if value == "auto" or (type(value) is float and 0 < value < 0.5):
+        return value
+    raise ValueError(
+        "it must be a share above 0 and below 0.5. For 3 points to either side, write "
+        'precision = 0.03. To stop when more calls hardly help, write precision = "auto".'
+    )
 
 
 class SettingsTable(BaseModel):
@@ -53,6 +64,8 @@ class ModelSettings(LimitSettings):
     timeout_s: Positive | None = None
     max_attempts: Count = 6
     price: PriceSettings | None = None
+    """Of ordinary calls."""
+    batch: bool = False
 
 
 class GeoparserSettings(SettingsTable):
@@ -75,6 +88,7 @@ class RunSettings(SettingsTable):
     name: Name
     study: str
     budget_usd: Positive | None = None
+    precision: Annotated[Precision, BeforeValidator(_precision)] | None = None
     seed: int = 0
     repeats: Count = 1
     reuse: bool | None = None

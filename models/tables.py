@@ -86,6 +86,8 @@ class LaneRow(SqlTable, table=True):
     possibly_spent_usd: float = 0
     peak_call_usd: float = 0
     strikes: int | None = None
+    quotas: str | None = None
+    saved: int = 0
 
 
 class CounterRow(SqlTable, table=True):
@@ -115,6 +117,41 @@ class TicketRow(SqlTable, table=True):
     reserved_usd: float
     worker: str
     epoch: str
+    batch: str = ""
+
+
+class BatchRow(SqlTable, table=True):
+    """It is written before a worker hears of the batch, and so before the provider does."""
+
+    __tablename__ = "batches"
+    __table_args__ = (Index("batches_step", "step"),)
+
+    token: str = Field(primary_key=True)
+    run_id: int
+    model: str
+    step: str
+    remote_id: str | None = None
+    phase: str | None = None
+    jobs: int
+    jobs_left: int
+    done: int | None = None
+    cancelled: bool = False
+    reserved_usd: float
+    """All of it stays reserved while any job is left."""
+    created_at: float
+    step_since: float
+    content: bytes | None
+    """A packed `BatchContent`, until the batch is closed."""
+
+
+class BatchJobRow(SqlTable, table=True):
+    """The jobs that batches hold. The key keeps a job from being in two."""
+
+    __tablename__ = "batch_jobs"
+
+    run_id: int = Field(primary_key=True)
+    job_id: str = Field(primary_key=True)
+    token: str = Field(index=True)
 
 
 class LossRow(SqlTable, table=True):

@@ -1,7 +1,7 @@
 """The jobs of one lane that have neither an outcome nor an open ticket."""
 
 from collections import deque
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from geoeval.models.jobs import Ticket, TicketResult
 from geoeval.producer.grid import Planned
+from geoeval.store import batches
 from geoeval.store.outcomes import statuses
 
 CRASHES_TO_GIVE_UP = 4
@@ -36,7 +37,7 @@ class Backlog:
     def __init__(
         self,
         run_id: int,
-        jobs: Iterator[Planned],
+        listing: Callable[[], Iterator[Planned]],
         rejections: Mapping[str, tuple[str, ...]],
         paid_errors: Mapping[str, int],
     ) -> None:
@@ -45,17 +46,35 @@ class Backlog:
             for job in {*rejections, *paid_errors}
         }
         self._run_id = run_id
-        self._jobs = jobs
+        self._listing = listing
+        self._jobs = listing()
+        self._exhausted = False
         self._returned: deque[Planned] = deque()
         self._asked_before: deque[Planned] = deque()
         self._suspects: list[Planned] = []
         self.scanning = False
         """Whether the last `take` stopped while still passing over finished jobs."""
 
+    @property
+    def is_dry(self) -> bool:
+        """Whether `take` has found that it has nothing more to give."""
+        return self._exhausted and not (self._returned or self._asked_before or self._suspects)
+
+    def rewind(self) -> None:
+        """Go through the list again, as jobs that were taken or not listed may be wanted now."""
+        self._jobs, self._exhausted = self._listing(), False
+        self._returned.clear()
+
     def take(
-        self, connection: Connection, count: int, out: Container[str], *, new_first: bool
+        self,
+        connection: Connection,
+        count: int,
+        out: Sequence[Container[str]],
+        *,
+        new_first: bool,
+        any_batched: bool,
     ) -> list[Planned]:
-        """Up to `count` jobs. `out` holds the ids of those with an open ticket.
+        """Up to `count` jobs. `out` holds the ids of those that have a ticket or are waiting.
 
         With `new_first`, jobs that have had a call go last: their fault may be their own.
         """
@@ -65,10 +84,14 @@ class Backlog:
             again, new = _drain(self._asked_before), chain(_drain(self._returned), self._jobs)
             found = list(islice(chain(new, again) if new_first else chain(again, new), size))
             if not found:
+                self._exhausted = True
                 break
-            ended = statuses(connection, self._run_id, [job.job_id for job in found])
+            ids = [job.job_id for job in found]
+            busy = set(statuses(connection, self._run_id, ids))
+            busy.update(batches.held(connection, self._run_id, ids) if any_batched else ())
+            busy.update(job for some in out for job in ids if job in some)
             for job in found:
-                if job.job_id not in ended and job.job_id not in out and not self._is_suspect(job):
+                if job.job_id not in busy and not self._is_suspect(job):
                     taken[job.job_id] = job
             passed += len(found)
             size = min(2000, 2 * size)
@@ -114,13 +137,18 @@ class Backlog:
         retry_state.errors, retry_state.delay_s = result.errors, result.delay_s
         retry_state.crashes += result.lost
         retry_state.paid_errors += sum(a.billed and a.error is not None for a in result.attempts)
-        if result.attempts and retry_state.crashes <= 1:
+        if (result.attempts or ticket.batch) and retry_state.crashes <= 1:
             self.ask_again(ticket)
         else:
             self.put_back([_planned(ticket)])
 
     def ask_again(self, ticket: Ticket) -> None:
         self._asked_before.append(_planned(ticket))
+
+    def was_paid(self, job_id: str) -> bool:
+        """Whether an earlier call of a pending job was billed."""
+        retry_state = self.retry_states.get(job_id)
+        return retry_state is not None and bool(retry_state.rejections or retry_state.paid_errors)
 
     def is_last_crash(self, job_id: str) -> bool:
         return self.retry_states.get(job_id, RetryState()).crashes + 1 >= CRASHES_TO_GIVE_UP

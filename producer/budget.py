@@ -1,11 +1,10 @@
 """How much of a run's budget each lane may reserve next."""
 
 import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
-
-from geoeval.models.runs import OPEN_SHARE
 
 
 class Demand(Struct, frozen=True, kw_only=True):
@@ -15,6 +14,8 @@ class Demand(Struct, frozen=True, kw_only=True):
     ended: int
     open_tickets: int
     reserved_usd: float
+    open_share: float
+    """Of its part of the budget, how much it may have reserved at once."""
     job_usd: float
     """What one more of its jobs is expected to cost."""
     active: bool
@@ -62,6 +63,11 @@ class TurnBudget:
         self._has_open = True
         return True
 
+    def buys(self, usd: float) -> int:
+        """About how many more reservations of this size it would agree to."""
+        free_usd = min(self._left_usd - self._promised_usd, self._reserve_usd)
+        return int(min(max(0, free_usd) / usd if usd else math.inf, sys.maxsize))
+
     def promise(self, call_usd: float, lookup_lanes: Iterable[str]) -> bool:
         """For one job's call, and a look-up in each of these lanes."""
         usd = call_usd + sum(self._lookup_usd.get(lane, 0) for lane in lookup_lanes)
@@ -84,13 +90,13 @@ def shares(budget_usd: float, committed_usd: float, demands: Sequence[Demand]) -
     """
     level = _affordable_progress(budget_usd - committed_usd, demands)
     paying = sum(demand.active and demand.job_usd > 0 for demand in demands)
-    cap_usd = OPEN_SHARE * budget_usd / max(1, paying)
+    part_usd = budget_usd / max(1, paying)
     return [
         Share(
             jobs=(math.ceil(level * demand.target) if demand.job_usd else demand.target)
             - demand.ended
             - demand.open_tickets,
-            reserve_usd=cap_usd - demand.reserved_usd,
+            reserve_usd=demand.open_share * part_usd - demand.reserved_usd,
         )
         for demand in demands
     ]

@@ -13,6 +13,8 @@ _SAMPLE = 3000
 _FIRST_TOKEN_S, TOKENS_PER_S = 0.5, 50
 """An ordinary hosted model's speed. Only a run can tell the real one."""
 _OFFLINE_S = 0.002
+BATCH_S = 86_400
+"""The time that providers allow themselves for a batch."""
 
 
 class LaneEstimate(Struct, frozen=True, kw_only=True):
@@ -28,6 +30,13 @@ class LaneEstimate(Struct, frozen=True, kw_only=True):
     limited_by: str
     samples: dict[str, list[Message]]
     """One question of each kind, as it will be sent."""
+
+
+def likely_jobs(snapshot: Snapshot, study: Study, lane: Lane, planned: int) -> int:
+    """How many of a lane's planned jobs will be asked. Look-ups are taken to be all needed."""
+    if snapshot.precision is None or lane.lookup:
+        return planned
+    return round(planned * study.likely_share(lane.name, snapshot.repeats, snapshot.precision))
 
 
 def estimate_lane(

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Sequence
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import CoordinatorClient, Fleet
 from geoeval.broker.protocol import LEASE_S
@@ -14,10 +15,11 @@ from geoeval.models.jobs import Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, RunStanding, State
 from geoeval.producer.backlog import CRASHES_TO_GIVE_UP
-from geoeval.producer.lane_feed import LaneFeed, Turn
+from geoeval.producer.lane_feed import LaneFeed
 from geoeval.producer.run_feed import RunFeed
+from geoeval.producer.turn import Turn
 from geoeval.replay.unfinished import Recorder
-from geoeval.store import clock, expiry, held_results, ledger, pending, runs
+from geoeval.store import batches, clock, expiry, held_results, ledger, pending, runs
 from geoeval.store.lease import Lease
 
 log = logging.getLogger(__name__)
@@ -71,30 +73,43 @@ class Feeder:
         the ledger knows them.
         """
         results = ledger.distinct(results)
-        self._store(results)
+        new_items = self._store(results)
         self._broker.acknowledge([result.ticket.id for result in results], entries)
         now = self._clock.monotonic()
         for result in results:
-            if self._out.pop(result.ticket.id, None) and (lane := self._lane(result.ticket)):
-                for ticket in lane.settle(result, now):
-                    self._out[ticket.id].generation = None
+            ticket = result.ticket
+            was_open, lane = self._out.pop(ticket.id, None), self._lane(ticket)
+            if lane is None:
+                continue
+            if ticket.id in new_items:
+                lane.settle_item(result, now)
+            elif ticket.action:
+                lane.settle_task(result, now)
+            elif was_open:
+                for other in lane.settle(result, now):
+                    self._out[other.id].generation = None
 
-    def _store(self, results: Sequence[TicketResult]) -> None:
+    def _record(self, connection: Connection, results: Sequence[TicketResult]) -> set[str]:
+        """Returns the tickets of the jobs that their batches held until now."""
+        new_items = batches.record(connection, results)
+        self._recorder.record(connection, results)
+        return new_items
+
+    def _store(self, results: Sequence[TicketResult]) -> set[str]:
         """A result that cannot be stored is held back, and pauses its own run."""
         try:
             with self._lease.write() as connection:
-                self._recorder.record(connection, results)
+                return self._record(connection, results)
         except ServiceError:
             raise
         except Exception as error:
             self._recorder = Recorder()
             if len(results) > 1:
-                for result in results:
-                    self._store([result])
-                return
+                return {item for result in results for item in self._store([result])}
             self._pause(results[0].ticket.run_id, error)
             with self._lease.write() as connection:
                 held_results.hold(connection, results[0])
+            return set()
 
     def feed(self) -> bool:
         """Take one turn. Returns whether another could get further without waiting for workers."""
@@ -132,7 +147,7 @@ class Feeder:
             held = held_results.of_run(connection, run.id)
         for result in held:
             with self._lease.write() as connection:
-                self._recorder.record(connection, [result])
+                self._record(connection, [result])
                 held_results.release(connection, result.ticket.id)
         return bool(held)
 
@@ -147,14 +162,16 @@ class Feeder:
             )
             if run.id not in self._feeds:
                 still_open = [out.ticket for out in self._out.values()]
-                self._feeds[run.id] = RunFeed(connection, self._broker.database, run, still_open)
+                self._feeds[run.id] = RunFeed(connection, self._lease.database, run, still_open)
             standing = self._feeds[run.id].feed(turn, run, fleet)
         is_news = not turn.reused and standing != RunStanding.of(run)
-        tickets = [job.ticket for message in turn.messages for job in message.jobs]
+        tickets = [ticket for message in turn.messages for ticket in message.tickets]
         if tickets or turn.reused or is_news:
             # The reservation is on disk before any worker hears of the job.
             with self._lease.write() as connection:
                 ledger.reserve(connection, tickets)
+                for task, items in turn.new_batches:
+                    batches.add(connection, task, items)
                 self._recorder.record(connection, turn.reused)
                 if is_news:
                     runs.conclude(connection, run, standing)
@@ -217,14 +234,10 @@ class Feeder:
         results += [self._loss(self._out[ticket].ticket) for ticket in lost]
         if not results:
             return
-        if lost:
+        if jobs := [r.ticket.job_id for r in results if r.lost and not r.ticket.action]:
+            context = {"action": "jobs_lost", "job_ids": jobs[:20]}
             log.warning(
-                "%d jobs were lost, and count as possibly paid for.",
-                len(lost),
-                extra={
-                    "action": "jobs_lost",
-                    "job_ids": [self._out[t].ticket.job_id for t in lost[:20]],
-                },
+                "%d jobs were lost, and count as possibly paid for.", len(jobs), extra=context
             )
         self.settle(results)
 
@@ -236,8 +249,8 @@ class Feeder:
 
 def _log(run: Run, standing: RunStanding) -> None:
     context = {"action": "run_state", "run": run.name}
-    for lane, reason in standing.paused.items():
-        if reason and reason != run.lanes[lane].paused_reason:
+    for lane, found in standing.lanes.items():
+        if (reason := found.paused_reason) and reason != run.lanes[lane].paused_reason:
             log.warning("Run %s: %s is paused. %s", run.name, lane, reason, extra=context)
     if standing.state not in (run.state, State.BLOCKED):
         log.info("Run %s is %s. %s", run.name, standing.state, standing.reason or "", extra=context)

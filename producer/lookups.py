@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 from sqlalchemy import Connection
 
@@ -18,16 +19,21 @@ class Requests(Iterator[Planned]):
     def __init__(self) -> None:
         self.wanted: set[str] = set()
         self._queue: deque[Planned] = deque()
-        self._drawn: set[str] = set()
+        self._drawn: dict[str, Planned] = {}
         self._seen: Totals | None = None
 
     def __next__(self) -> Planned:
         if not self._queue:
             raise StopIteration
         lookup = self._queue.popleft()
-        self._drawn.add(lookup.job_id)
+        self._drawn[lookup.job_id] = lookup
         self._seen = None
         return lookup
+
+    def rewound(self) -> Self:
+        """From the first that has no outcome yet."""
+        self._queue = deque({**self._drawn, **{job.job_id: job for job in self._queue}}.values())
+        return self
 
     def add(self, lookup: Planned) -> None:
         if lookup.job_id not in self.wanted:
@@ -43,7 +49,7 @@ class Requests(Iterator[Planned]):
             return set()
         self._seen = totals
         arrived = set(outcomes.statuses(connection, run_id, list(self._drawn)))
-        self._drawn -= arrived
+        self._drawn = {key: job for key, job in self._drawn.items() if key not in arrived}
         self.wanted -= arrived
         return arrived
 
@@ -60,6 +66,13 @@ class WaitingJobs:
 
     def __len__(self) -> int:
         return len(self._lacking) + len(self._ready)
+
+    def __contains__(self, job_id: object) -> bool:
+        return job_id in self._promises
+
+    @property
+    def any_lacking(self) -> bool:
+        return bool(self._lacking)
 
     @property
     def promised_usd(self) -> float:

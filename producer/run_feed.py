@@ -1,20 +1,24 @@
 """Feeding one run: which lane sends how much, and when the run has come to a halt."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sqlalchemy import Connection
 
 from geoeval.broker.coordinator_client import Fleet
 from geoeval.models.jobs import Heartbeat, Ticket
-from geoeval.models.runs import Run, RunStanding, State, run_key
+from geoeval.models.runs import LaneStanding, Run, RunStanding, State, run_key
+from geoeval.producer.batch_lane_feed import BatchLaneFeed
 from geoeval.producer.budget import TurnBudget, shares
-from geoeval.producer.lane_feed import LaneFeed, Turn
+from geoeval.producer.lane_feed import LaneFeed
 from geoeval.producer.lookups import Requests
+from geoeval.producer.turn import Turn
 from geoeval.store import runs
+from geoeval.store.database import Database
 from geoeval.studies import study_of
 
-_FIRST_TICKETS = 8
-"""Under a budget, a lane sends only these few until it has seen what a call really costs."""
+_TRANSFERS = 2
+"""The most batches of one run that are in a worker's memory or in Redis at once."""
 _PAUSE_GRACE_S = 1.5
 """Workers that were started together join at different times, and the next may have the key."""
 _WORKER_GRACE_S = 5
@@ -25,21 +29,24 @@ class RunFeed:
     """Lives as long as the run's generation."""
 
     def __init__(
-        self, connection: Connection, database: str, run: Run, tickets: Sequence[Ticket]
+        self, connection: Connection, database: Database, run: Run, tickets: Sequence[Ticket]
     ) -> None:
         """`tickets` are all the open ones, of any run."""
         self.generation = run.generation
-        self._key = run_key(database, run.id)
+        self._key = run_key(database.id, run.id)
         snapshot = runs.snapshot(connection, run.id)
         study = study_of(snapshot)
         self._requests = {lane.name: Requests() for lane in snapshot.lanes if lane.lookup}
         self.lanes = {
-            lane.name: LaneFeed(connection, database, run, snapshot, study, lane, self._requests)
+            lane.name: (BatchLaneFeed if lane.batch else LaneFeed)(
+                connection, database, run, snapshot, study, lane, self._requests
+            )
             for lane in snapshot.lanes
         }
         for ticket in tickets:
             if ticket.run_id == run.id and ticket.lane in self.lanes:
-                self.lanes[ticket.lane].open[ticket.job_id] = ticket
+                feed = self.lanes[ticket.lane]
+                (feed.batches.tasks if ticket.action else feed.open)[ticket.job_id] = ticket
         self._withdrawn_since: dict[str, float] = {}
         self._staffed_at: float | None = None
 
@@ -49,24 +56,37 @@ class RunFeed:
             name: [w for w in serving if feed.key not in w.withdrawn]
             for name, feed in self.lanes.items()
         }
+        cancelling = run.state is State.CANCELLED
+        turn.transfers_left = _TRANSFERS - sum(f.batches.transfers for f in self.lanes.values())
+        for name, feed in self.lanes.items():
+            feed.tend(turn, run.lanes[name], workers[name], cancelling=cancelling)
+        broke = set[str]() if cancelling else self._send_jobs(turn, run, workers)
+        paused = {name: self._pause_reason(name, run, serving, turn.now) for name in self.lanes}
+        if cancelling:
+            return self._found(paused, run.state, run.reason)
+        return self._standing(run, workers, paused, broke, self._delay(run, serving, turn.now))
+
+    def _send_jobs(self, turn: Turn, run: Run, workers: dict[str, list[Heartbeat]]) -> set[str]:
+        """Returns the lanes that wait for money."""
         for name, requests in self._requests.items():
             arrived = requests.arrivals(turn.connection, run.id, run.lanes[name])
             for feed in self.lanes.values():
                 feed.waiting.wake(arrived)
         going = {
-            name for name in self.lanes if workers[name] and not self.lanes[name].breaker.reason
+            name for name, feed in self.lanes.items() if workers[name] and not feed.pause_reason
         }
         for feed in self.lanes.values():
             feed.may_pass_over = not going >= self._requests.keys()
         if run.budget_usd is None:
             broke = set[str]()
             for name, feed in self.lanes.items():
-                if (room := feed.room(run.lanes[name], workers[name], turn.now)) > 0:
+                if (room := feed.room(turn, run.lanes[name], workers[name])) > 0:
                     feed.feed(turn, run.lanes[name], workers[name], room, TurnBudget())
         else:
             broke = self._feed_within(run.budget_usd, turn, run, workers, going)
-        paused = {name: self._pause_reason(name, run, serving, turn.now) for name in self.lanes}
-        return self._standing(run, paused, broke, self._delay(run, serving, turn.now))
+        for name, feed in self.lanes.items():
+            feed.end_round(turn, run.lanes[name])
+        return broke
 
     def _feed_within(
         self,
@@ -104,11 +124,9 @@ class RunFeed:
             ),
         ):
             feed, totals = self.lanes[name], run.lanes[name]
-            room = feed.room(totals, workers[name], turn.now)
+            room = feed.room(turn, totals, workers[name])
             most_new = room if totals.lookup else share.jobs - len(feed.waiting)
-            if feed.job_usd(totals) and not totals.billed_calls:
-                room = min(room, _FIRST_TICKETS - len(feed.open))
-            budget.turn_to(share, has_open=bool(feed.open))
+            budget.turn_to(share, has_open=bool(feed.open or totals.batched))
             if room > 0:
                 feed.feed(turn, totals, workers[name], room, budget, most_new)
             if budget.ran_short or (share.jobs <= 0 and not (totals.lookup or feed.waiting)):
@@ -119,11 +137,14 @@ class RunFeed:
         self, name: str, run: Run, serving: list[Heartbeat], now: float
     ) -> str | None:
         """A lane is paused by its breaker, or when every worker that could serve it withdraws."""
-        totals, key = run.lanes[name], self.lanes[name].key
-        if self.lanes[name].left(totals) <= 0:
+        totals, feed = run.lanes[name], self.lanes[name]
+        key, cancelling = feed.key, run.state is State.CANCELLED
+        if (cancelling or feed.left(totals) <= 0) and not totals.batches:
             return None
-        if reason := self.lanes[name].breaker.reason:
-            return reason
+        if feed.batches.is_stuck(cancelling=cancelling):
+            return feed.batches.trouble
+        if feed.pause_reason and not cancelling:
+            return feed.pause_reason
         if not serving:
             return totals.paused_reason
         if not all(key in worker.withdrawn for worker in serving):
@@ -143,18 +164,43 @@ class RunFeed:
             loads = [worker.loads[feed.key] for worker in serving if feed.key in worker.loads]
             if loads and all(load.problem for load in loads):
                 return f"{name} is waiting to call again. {loads[0].problem}"
+            if trouble := feed.batches.trouble:
+                return f"{name} is waiting to ask again. {trouble}"
+            if feed.batches.room.delay and not feed.pause_reason:
+                return f"{name} is waiting to send its next batch. {feed.batches.room.delay}"
         return None
 
-    def _standing(
-        self, run: Run, paused: dict[str, str | None], broke: set[str], delay: str | None
+    def _found(
+        self, paused: dict[str, str | None], state: State, reason: str | None = None
     ) -> RunStanding:
-        def found(state: State, reason: str | None = None) -> RunStanding:
-            strikes = {name: feed.breaker.strikes for name, feed in self.lanes.items()}
-            return RunStanding(state=state, reason=reason, paused=paused, strikes=strikes)
+        lanes = {
+            name: LaneStanding(
+                paused_reason=paused[name],
+                strikes=feed.breaker.strikes,
+                quotas=feed.rounds.quotas,
+                saved=feed.rounds.saved,
+            )
+            for name, feed in self.lanes.items()
+        }
+        return RunStanding(state=state, reason=reason, lanes=lanes)
 
-        if any(feed.open for feed in self.lanes.values()):
-            return found(State.RUNNING, delay)
-        unfinished = {name for name, feed in self.lanes.items() if feed.left(run.lanes[name]) > 0}
+    def _standing(
+        self,
+        run: Run,
+        workers: dict[str, list[Heartbeat]],
+        paused: dict[str, str | None],
+        broke: set[str],
+        delay: str | None,
+    ) -> RunStanding:
+        found = partial(self._found, paused)
+        for name, feed in self.lanes.items():
+            if feed.is_busy(run.lanes[name], can_be_served=bool(workers[name] or not paused[name])):
+                return found(State.RUNNING, delay)
+        unfinished = {
+            name
+            for name, feed in self.lanes.items()
+            if feed.left(run.lanes[name]) > 0 or run.lanes[name].batched
+        }
         if unfinished & self._requests.keys():
             # A lane that only waits for look-ups stands as they do.
             unfinished = {name for name in unfinished if not self.lanes[name].starved}

@@ -16,6 +16,7 @@ from geoeval.services.geoparsers import GEOPARSERS
 from geoeval.services.keys import KeyPolicy, KeyUnavailableError
 from geoeval.services.providers import PROVIDERS
 from geoeval.studies import study_class
+from geoeval.workers.batch_http import BatchCaller
 from geoeval.workers.http_call import Call, HttpCaller, TransportTo, transport_to
 
 
@@ -108,9 +109,11 @@ def caller_for(
     keys: KeyPolicy,
     local_servers: Mapping[str, str],
     connect: TransportTo = transport_to,
-) -> Caller:
+) -> Caller | BatchCaller:
     """`local_servers` has addresses by weights. Raises `InputError` if the lane is out of reach."""
     lane = message.lane
+    if message.task:
+        return BatchCaller(lane, keys.key_for(lane.endpoint), connect)
     if lane.source is Source.OFFLINE:
         return OfflineCaller(message.study, lane.endpoint.model)
     if lane.is_local:

@@ -22,7 +22,7 @@ from geoeval.workers import long_texts
 
 _LARGEST_REPLY = 16 << 20
 _VERSION = version("geoeval")
-_CONNECT_S = 10
+CONNECT_S = 10
 _NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx.ProxyError)
 _UNREAD = Failure(remedy=Remedy.RETRY, reason="The reply was not read.", maybe_billed=True)
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
@@ -64,12 +64,12 @@ class HttpCaller(ABC):
     """Calls one endpoint with one key, over connections of its own."""
 
     def __init__(self, lane: Lane, key: str | None, connect: TransportTo) -> None:
-        self._base_url = lane.endpoint.base_url
+        self._lane = lane
         self._timeout_s = lane.timeout_s
         self._output_cap = lane.endpoint.output_cap
         self._redactor = Redactor(key)
-        self._extensions = {"timeout": {"connect": min(_CONNECT_S, 0.9 * lane.timeout_s)}}
-        self._transport = connect(self._base_url)
+        self._extensions = {"timeout": {"connect": min(CONNECT_S, 0.9 * lane.timeout_s)}}
+        self._transport = connect(lane.endpoint.base_url)
 
     @abstractmethod
     def encode(self, messages: Sequence[Message]) -> bytes:
@@ -89,12 +89,12 @@ class HttpCaller(ABC):
             async with asyncio.timeout(self._timeout_s):
                 headers = await self._send(call)
         except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
-            causes = [cause for cause in (error, error.__cause__) if isinstance(cause, _NEVER_SENT)]
+            causes = never_sent(error)
             call.unreachable = bool(causes)
             call.unsent = any(getattr(cause, "errno", None) in _SHORTAGES for cause in causes)
             call.result = Failure(
                 remedy=Remedy.RETRY,
-                reason=self._describe(error, call.unreachable),
+                reason=describe(error, self._lane, self._redactor),
                 maybe_billed=not call.unreachable,
             )
             return
@@ -134,18 +134,29 @@ class HttpCaller(ABC):
 
     def _read(self, call: Call, headers: dict[str, str], body: bytes) -> None:
         self.read(call, call.http_status or 0, headers, body)
-        usage = call.result.usage
-        if usage and not usage.is_believable(len(call.request) + self._output_cap):
-            call.result = replace(call.result, usage=None)
-            if isinstance(call.result, Failure):
-                call.result = replace(call.result, maybe_billed=True)
+        call.result = believable(call.result, len(call.request) + self._output_cap)
 
-    def _describe(self, error: Exception, unreachable: bool) -> str:
-        if isinstance(error, TimeoutError):
-            return f"No complete reply came within {self._timeout_s:g} s (timeout_s)."
-        detail = " ".join(self._redactor.clean_text(str(error)).split())[:200]
-        what = "Cannot connect to" if unreachable else "Lost the connection to"
-        return f"{what} {self._base_url}: {detail or type(error).__name__}"
+
+def believable(result: Reply | Failure, most_tokens: int) -> Reply | Failure:
+    """Without its usage, if that is absurd."""
+    if result.usage is None or result.usage.is_believable(most_tokens):
+        return result
+    if isinstance(result, Failure):
+        return replace(result, usage=None, maybe_billed=True)
+    return replace(result, usage=None)
+
+
+def never_sent(error: Exception) -> list[Exception]:
+    """Its causes that show that no connection was made."""
+    return [cause for cause in (error, error.__cause__) if isinstance(cause, _NEVER_SENT)]
+
+
+def describe(error: Exception, lane: Lane, redactor: Redactor) -> str:
+    if isinstance(error, TimeoutError):
+        return f"No complete reply came within {lane.timeout_s:g} s (timeout_s)."
+    detail = " ".join(redactor.clean_text(str(error)).split())[:200]
+    what = "Cannot connect to" if never_sent(error) else "Lost the connection to"
+    return f"{what} {lane.endpoint.base_url}: {detail or type(error).__name__}"
 
 
 def _proxy(url: str) -> httpx.Proxy | None:

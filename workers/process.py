@@ -22,8 +22,7 @@ from geoeval.broker.protocol import TASK
 from geoeval.broker.worker_client import WorkerClient
 from geoeval.models.errors import ServiceError
 from geoeval.models.jobs import JobMessage
-from geoeval.workers.callers import Caller
-from geoeval.workers.worker import Worker
+from geoeval.workers.worker import CallerFor, Worker
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ _LAST_RESULTS_S = 1
 _OTHER_FILES = 40
 
 
-def work(redis_url: str, caller_for: Callable[[JobMessage], Caller], **options: Any) -> None:
+def work(redis_url: str, caller_for: CallerFor, **options: Any) -> None:
     """Serve until SIGINT or SIGTERM, then let calls in flight end. A second signal drops them.
 
     `options` are those of `Worker`.

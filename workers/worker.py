@@ -16,6 +16,8 @@ from geoeval.models.clock import Clock
 from geoeval.models.errors import BrokerUnavailableError, InputError
 from geoeval.models.jobs import Cause, Heartbeat, JobMessage, Load, TicketResult
 from geoeval.workers import long_texts
+from geoeval.workers.batch_http import BatchCaller
+from geoeval.workers.batch_runner import CREATION_LIMITS, BatchRunner
 from geoeval.workers.callers import Caller
 from geoeval.workers.cpu_pressure import CpuPressure
 from geoeval.workers.lane_runner import REFUSED_FOR_S, LaneRunner
@@ -29,6 +31,8 @@ _GATHER_S = 0.004
 _RECONNECT_S = 0.2
 _KEEP_IDLE_RUNNER_S = 60
 
+CallerFor = Callable[[JobMessage], Caller | BatchCaller]
+
 
 class Worker:
     """Everything here runs on the process's one event loop.
@@ -40,7 +44,7 @@ class Worker:
         self,
         name: str,
         broker: WorkerClient,
-        caller_for: Callable[[JobMessage], Caller],
+        caller_for: CallerFor,
         *,
         only_run: str | None = None,
         capacity: int | None = None,
@@ -56,6 +60,8 @@ class Worker:
         self._clock = clock
         self._cpu_pressure = CpuPressure(clock)
         self._runners: dict[str, LaneRunner] = {}
+        self._batch_runners: dict[str, BatchRunner] = {}
+        """By ticket."""
         self._limiters: dict[str, LimiterClient] = {}
         self._withdrawn: dict[str, tuple[str, float]] = {}
         self._accepting = False
@@ -73,21 +79,24 @@ class Worker:
 
     def accept(self, message: JobMessage) -> None:
         key = message.lane_key
-        if self._accepting and key not in self._withdrawn and key not in self._runners:
+        if message.task and message.task.ticket.id in self._batch_runners:
+            return
+        if self._serves(key) and (message.task or key not in self._runners):
             self._add_runner(message)
-        if self._accepting and key not in self._withdrawn:
-            self._runners[key].accept(message)
-        else:
+        if not self._serves(key):
             held = self._runners[key].work if key in self._runners else {}
-            for job in message.jobs:
-                if job.ticket.id not in held:
-                    self.publish(message.database, TicketResult(ticket=job.ticket))
+            for ticket in message.tickets:
+                if ticket.id not in held:
+                    self.publish(message.database, TicketResult(ticket=ticket))
+        elif message.jobs:
+            self._runners[key].accept(message)
 
     def hold(self, ticket: str) -> None:
         self._held.append(ticket)
         self._news.set()
 
     def publish(self, database: str, result: TicketResult) -> None:
+        self._batch_runners.pop(result.ticket.id, None)
         self._results[database].append(result)
         self._news.set()
 
@@ -120,7 +129,7 @@ class Worker:
         try:
             while True:
                 self._news.clear()
-                leaving = self._leaving and not any(r.work for r in self._runners.values())
+                leaving = self._leaving and self._is_idle()
                 try:
                     await self._exchange(leaving)
                 except BrokerUnavailableError as error:
@@ -182,6 +191,12 @@ class Worker:
             with contextlib.suppress(OSError):
                 self._health_file.touch()
 
+    def _serves(self, lane_key: str) -> bool:
+        return self._accepting and lane_key not in self._withdrawn
+
+    def _is_idle(self) -> bool:
+        return not (self._batch_runners or any(runner.work for runner in self._runners.values()))
+
     def _room(self) -> int | None:
         if self._capacity is None:
             return None
@@ -214,6 +229,8 @@ class Worker:
     def _release(self, *, in_flight_too: bool = False) -> None:
         for runner in self._runners.values():
             runner.release(in_flight_too=in_flight_too)
+        for batch_runner in self._batch_runners.values():
+            batch_runner.release(in_flight_too=in_flight_too)
 
     async def _rest(self) -> None:
         await self._cpu_pressure.sleep(_GATHER_S)
@@ -274,12 +291,17 @@ class Worker:
 
     def _add_runner(self, message: JobMessage) -> None:
         """Or withdraw from the lane, if it cannot be served."""
-        key, group = message.lane_key, message.lane.limits.group
+        key, task = message.lane_key, message.task
+        group = (CREATION_LIMITS if task else message.lane.limits).group
         if group not in self._limiters:
             self._limiters[group] = LimiterClient(group, self._news.set, self._clock)
         try:
             caller, limiter = self._caller_for(message), self._limiters[group]
-            self._runners[key] = LaneRunner(message, caller, limiter, self, self._clock)
+            if not isinstance(caller, BatchCaller):
+                self._runners[key] = LaneRunner(message, caller, limiter, self, self._clock)
+            elif task:
+                runner = BatchRunner(message, task, caller, limiter, self)
+                self._batch_runners[task.ticket.id] = runner
         except InputError as error:
             self.withdraw(key, str(error), REFUSED_FOR_S)
         except Exception as error:

@@ -59,7 +59,7 @@ class CoordinatorClient:
 
     def send(self, message: JobMessage) -> None:
         """Make a message's tickets valid, and queue it for the worker that they name."""
-        first, tickets = message.jobs[0].ticket, [job.ticket.id for job in message.jobs]
+        first, tickets = message.tickets[0], [ticket.id for ticket in message.tickets]
         self._run("issue", worker=first.worker, epoch=first.epoch, tickets=tickets)
         with translated(self.url):
             self.enqueue(first.worker, msgspec.msgpack.encode(message))

@@ -63,12 +63,12 @@ def submit(file: RunFile, yes: Yes = False) -> None:
 
 
 def pause(name: RunName) -> None:
-    """Start no more calls for a run. Those in flight end, and are stored."""
+    """Start no more calls for a run. Those in flight end, and are stored. Batches run on."""
     _halt(name, "paused")
 
 
 def cancel(name: RunName) -> None:
-    """End a run. Its outcomes so far are kept."""
+    """End a run, and cancel its batches at the provider. What was finished is kept."""
     _halt(name, "cancelled")
 
 
@@ -83,15 +83,30 @@ def retry(name: RunName, workers: Workers = None, yes: Yes = False) -> None:
 
 
 def _halt(name: str, state: str) -> None:
+    from geoeval.cli.views import show_batches
     from geoeval.models.config import Config
     from geoeval.models.runs import State
-    from geoeval.reports.status import standing
+    from geoeval.reports.status import status
     from geoeval.runs import control
     from geoeval.store.database import Database
 
-    with Database(Config.from_environment(), create=False) as database, database.write() as sql:
-        halted = control.halt(sql, name, State(state))
-    say(f'Run "{name}" is {standing(halted)[0]}, with {halted.pending:,} jobs pending.')
+    config = Config.from_environment()
+    with Database(config, create=False) as database:
+        with database.write() as connection:
+            halted = control.halt(connection, name, State(state))
+        if halted.is_cancelling and halted.is_abandoned and state == State.CANCELLED:
+            from geoeval.runs.runner import Runner
+
+            halted = Runner(config, database).end_batches(halted)
+        with database.read() as connection:
+            found = status(connection, halted)
+    say(f'Run "{name}" is {found["state"]}, with {halted.pending:,} jobs pending.')
+    show_batches(found)
+    if halted.is_abandoned and halted.batched and state == State.CANCELLED:
+        for lane, totals in halted.lanes.items():
+            if totals.paused_reason:
+                tell(f"{lane}: {totals.paused_reason}")
+        raise typer.Exit(Exit.INCOMPLETE)
 
 
 def _go_on(name: str, workers: int | None, *, failed_too: bool, yes: bool) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Iterator
 
 from geoeval.models.columns import MODEL, Column, JsonRow, figure
 from geoeval.models.display import Summary, Table
@@ -14,6 +15,16 @@ from geoeval.terminal.output import duration, say, show_tables
 _COUNTS = [Column("Planned", "planned"), DONE, FAILED, Column("Pending", "pending"), COST]
 _LOOKUPS = [Column("Look-ups by", "model"), Column("Distinct", "planned"), Column("Stored", "done")]
 
+_IN_BATCHES = "Batches: the costs are at the batch price. Each round of batches can take a day."
+_BATCHES = [
+    Column("Batch", lambda row: row["id"] or "-"),
+    MODEL,
+    Column("State", "state"),
+    Column("Jobs", "jobs"),
+    Column("Done", figure("done", "{:,}".format)),
+    Column("Age", figure("age_s", duration)),
+]
+
 
 def show_runs(statuses: list[JsonRow]) -> None:
     run = [Column("Run", "name"), Column("Study", "study"), Column("State", "state")]
@@ -25,6 +36,21 @@ def show_status(status: JsonRow) -> None:
     if status["lookups"]:
         show_tables([Table.of("", status["lookups"], [*_LOOKUPS, FAILED, CALLS, COST])])
     _show_standing(status)
+
+
+def show_batches(status: JsonRow) -> None:
+    """The open ones, and what happens to them."""
+    if not status["batches"]:
+        return
+    show_tables([Table.of("", status["batches"], _BATCHES)])
+    name = shlex.quote(status["name"])
+    if status["state"] == "cancelled":
+        say(f"These batches have not ended yet. To collect what they finish: geoeval cancel {name}")
+    elif status["state"] != "running":
+        say(
+            "These batches keep running at the provider, and are billed. To collect them, run the "
+            f"file again, or use: geoeval resume {name}\nTo stop them: geoeval cancel {name}"
+        )
 
 
 def show_results(summary: Summary, *, everything: bool = False, advice: str = "") -> None:
@@ -50,6 +76,8 @@ def show_comparison(summary: Summary) -> None:
 def _show_jobs(status: JsonRow) -> None:
     counts = [f"{status['done']:,} of {status['planned']:,} jobs done"]
     counts += [f"{status[key]:,} {key}" for key in ("failed", "pending") if status[key]]
+    if status["saved"]:
+        counts.append(f"{status['saved']:,} saved by stopping on precision")
     if status["reused"]:
         counts.append(f"{status['reused']:,} answers reused from earlier runs")
     say(f'Run "{status["name"]}" is {status["state"]}: {", ".join(counts)}.')
@@ -69,7 +97,8 @@ def _show_standing(status: JsonRow) -> None:
         say(f"The calls were made by geoeval {' and '.join(status['versions'])}.")
     for reason in status_tables.reasons(status):
         say(reason)
-    if status["state"] == "paused":
+    show_batches(status)
+    if status["state"] == "paused" and not status["batches"]:
         say(f"To go on, run its file again, or use: geoeval resume {shlex.quote(name)}")
     if status["failed"]:
         say(f"To send the failed jobs again: geoeval retry {shlex.quote(name)}")
@@ -83,6 +112,22 @@ def _price_age(table: JsonRow) -> str:
         f"Prices: the table of genai-prices {table['version']} is {age}. "
         "Upgrade that package for newer prices."
     )
+
+
+def _savings(plan: JsonRow) -> Iterator[str]:
+    if plan["precision"] is not None:
+        saved_usd = plan["saved_by_precision_usd"]
+        yield (
+            f"Stopping on precision is likely to ask {plan['likely_jobs']:,} of the "
+            f"{plan['jobs']:,} jobs{f', and so to save {money(saved_usd)}' if saved_usd else ''}. "
+            "The tokens, the likely cost and the time are for those. The worst case is for all."
+        )
+    for lane in plan["models"] + plan["lookups"]:
+        if lane["batch_would_save_usd"]:
+            yield (
+                f"{lane['model']} has a batch API. With batch = true, you would save "
+                f"{money(lane['batch_would_save_usd'])}, and wait up to a day for the answers."
+            )
 
 
 def show_plan(planned: Summary) -> None:
@@ -110,10 +155,13 @@ def show_plan(planned: Summary) -> None:
         [MODEL, Column("Jobs", "jobs"), *TOKENS, likely, worst, time],
         "Worst case: every answer fills its output cap and is asked for as often as allowed.",
         f"Time: an estimate from the limits, if each call gives {TOKENS_PER_S} tokens a second.",
+        _IN_BATCHES * any(lane["batch"] for lane in lanes),
         _price_age(plan["price_table"]) if plan["price_table"] else "",
         status_tables.LOOKUPS * bool(plan["lookups"]),
         "" if budget is None else f"Spending stops at the budget of {money(budget)}.",
     )
     show_tables([costs, *planned.tables])
+    for saving in _savings(plan):
+        say(saving)
     for warning in plan["warnings"]:
         say(f"Warning: {warning}")

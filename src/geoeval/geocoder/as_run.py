@@ -88,7 +88,7 @@ def load_texts(texts: list[Example], choice: GeocodeOptions) -> tuple[LoadedRun,
     # Another release may read or place the same answers better, and it reuses them.
     name = f"geocode-{fields.digest([*asked, version('geoeval')])[:10]}"
     # It measures no model, so a text that was answered before is not paid for again.
-    snapshot = replace(loaded.snapshot, name=name, repeats=1, default_reuse=True)
+    snapshot = replace(loaded.snapshot, name=name, repeats=1, default_reuse=True, precision=None)
     return replace(loaded, snapshot=snapshot), next(design.arms())
 
 

@@ -20,11 +20,11 @@ def bottleneck(
     short_of_money: bool,
 ) -> Cause | None:
     """For a live run. `loads` are those of the workers that hold some of the lane's jobs."""
-    if totals.ended >= totals.target or (totals.lookup and not loads):
+    if totals.ended >= totals.wanted or (totals.lookup and not loads):
         return None
     if not has_workers:
         return Cause.WORKERS
-    if totals.paused_reason:
+    if totals.paused_reason or totals.batched:
         return Cause.PROVIDER
     votes = Counter(load.held_by for load in loads if load.held_by)
     seen = max(votes, key=votes.__getitem__, default=None)

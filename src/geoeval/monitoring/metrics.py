@@ -184,7 +184,7 @@ class Metrics(Collector):
 
 def _add_lane(page: _Page, lane: dict[str, str], totals: Totals, sums: Mapping[str, float]) -> None:
     if not totals.lookup:
-        page.add("jobs", totals.planned - totals.ended, lane | {"status": "pending"})
+        page.add("jobs", totals.pending, lane | {"status": "pending"})
         for status, count in totals.statuses.items():
             page.add("jobs", count, lane | {"status": status.value})
         page.add("outcomes_total", sums["outcomes"], lane)
@@ -196,7 +196,7 @@ def _add_lane(page: _Page, lane: dict[str, str], totals: Totals, sums: Mapping[s
     page.add("tokens_total", totals.output_tokens, lane | {"kind": "output"})
     page.add("cost_usd_total", totals.cost_usd, lane)
     page.add("possibly_spent_usd", max(0, totals.possibly_spent_usd), lane)
-    page.add("endpoint_paused", bool(totals.paused_reason) and totals.ended < totals.target, lane)
+    page.add("endpoint_paused", bool(totals.paused_reason) and totals.ended < totals.wanted, lane)
 
 
 def _add_workers(page: _Page, workers: list[Heartbeat]) -> None:

@@ -38,7 +38,7 @@ class TimeLeft:
     def left_s(self, run: Run) -> float:
         """Lanes go on side by side, so the slowest decides. NaN if one of them is not moving."""
         rates = self.rates(run)
-        left = {name: t.target - t.ended for name, t in run.job_lanes.items() if t.ended < t.target}
+        left = {name: t.wanted - t.ended for name, t in run.job_lanes.items() if t.ended < t.wanted}
         if any(rates.get(name, 0) <= 0 for name in left):
             return math.nan
         return max((jobs / rates[name] for name, jobs in left.items()), default=0)

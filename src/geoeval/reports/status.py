@@ -4,14 +4,15 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from geoeval.models.batches import Batch
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, State, Totals
-from geoeval.store import counters
+from geoeval.store import batches, counters
 from geoeval.store.lease import feeding_broker
 
 
 def status(connection: Connection, run: Run) -> dict[str, Any]:
-    """The output of `status --json`. `planned` is `done` + `failed` + `pending`.
+    """The output of `status --json`. `planned` is `done` + `failed` + `pending` + `saved`.
 
     Look-ups are no jobs, but their calls, tokens and cost count.
     """
@@ -21,7 +22,7 @@ def status(connection: Connection, run: Run) -> dict[str, Any]:
     if state is State.RUNNING and run.attended is None and not feeding_broker(connection):
         reason = "It is waiting for an aggregator. Start `geoeval aggregator`."
     costs = [lane["cost_usd"] for lane in lanes if lane["cost_usd"] is not None]
-    of_jobs = ("planned", "done", "failed", "pending", "reused")
+    of_jobs = ("planned", "done", "failed", "pending", "saved", "reused")
     of_calls = ("calls", "input_tokens", "output_tokens")
     return {
         "name": run.name,
@@ -37,6 +38,9 @@ def status(connection: Connection, run: Run) -> dict[str, Any]:
         "versions": counters.versions(connection, run.id),
         "models": models,
         "lookups": [lane for lane in lanes if lane not in models],
+        "batches": [
+            _batch(batch) for batch in batches.of_run(connection, run.id) if batch.jobs_left
+        ],
     }
 
 
@@ -51,13 +55,25 @@ def standing(run: Run) -> tuple[State, str | None]:
     return state, run.reason if state is run.state else "It was interrupted. Run it again to go on."
 
 
+def _batch(batch: Batch) -> dict[str, Any]:
+    return {
+        "id": batch.remote_id,
+        "model": batch.lane,
+        "state": batch.state,
+        "jobs": batch.jobs,
+        "done": batch.done,
+        "age_s": batch.age_s,
+    }
+
+
 def _counts(totals: Totals) -> dict[str, Any]:
     failed = totals.statuses[Status.FAILED]
     return {
         "planned": totals.planned,
         "done": totals.ended - failed,
         "failed": failed,
-        "pending": totals.planned - totals.ended,
+        "pending": totals.pending,
+        "saved": totals.planned - totals.ended - totals.pending,
         "statuses": {status.value: count for status, count in totals.statuses.items()},
         "reused": totals.reused,
         "calls": totals.calls,
@@ -65,7 +81,7 @@ def _counts(totals: Totals) -> dict[str, Any]:
         "output_tokens": totals.output_tokens,
         "cost_usd": _rounded(totals.cost_usd) if totals.priced or totals.cost_usd else None,
         "possibly_spent_usd": _rounded(totals.possibly_spent_usd),
-        "paused_reason": totals.paused_reason if totals.ended < totals.planned else None,
+        "paused_reason": totals.paused_reason if totals.pending else None,
     }
 
 

@@ -13,9 +13,10 @@ from geoeval.models.calls import Adapter, Endpoint, Price
 from geoeval.models.errors import InputError, SettingError, suggest
 from geoeval.models.runs import Lane, Limits, Source
 from geoeval.models.settings import GeoparserSettings, LimitSettings, ModelSettings
-from geoeval.runfile.prices import listed_price
+from geoeval.runfile.prices import batch_price, listed_price
 from geoeval.runfile.reader import RunFile, beside
 from geoeval.runfile.stated_prices import lookup_price, model_price
+from geoeval.services.batches import BATCH_APIS
 from geoeval.services.geoparsers import GEOPARSERS, nominatim
 from geoeval.services.providers import PROVIDERS
 from geoeval.services.providers.address import checked_url, checked_variable
@@ -43,6 +44,12 @@ def model_lane(file: RunFile, spec: LaneSpec, model: ModelSettings) -> Lane:
     if provider is None:
         problem = f'there is no provider "{model.provider}". {suggest(model.provider, PROVIDERS)}'
         raise SettingError(("provider",), problem)
+    if model.batch and model.provider not in BATCH_APIS:
+        raise SettingError(
+            ("batch",),
+            f'geoeval knows no batch API of the provider "{model.provider}". Remove this line, or '
+            f"use one of these providers: {', '.join(BATCH_APIS)}.",
+        )
     endpoint = provider.endpoint(
         model, answer_tokens=file.study.answer_tokens, temperature=file.study.temperature
     )
@@ -61,12 +68,13 @@ def model_lane(file: RunFile, spec: LaneSpec, model: ModelSettings) -> Lane:
         name=spec.lane,
         endpoint=endpoint,
         limits=_limits(file, endpoint, model.limits, model, provider.concurrency),
-        price=price,
+        price=batch_price(price, endpoint) if price and model.batch else price,
         timeout_s=model.timeout_s or provider.timeout_s,
         max_attempts=model.max_attempts,
         source=Source.MODEL,
         keep_s=None,
         lookup=spec.lookup,
+        batch=model.batch,
     )
 
 

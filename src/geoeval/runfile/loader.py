@@ -123,5 +123,6 @@ def complete(file: RunFile) -> LoadedRun:
         repeats=settings.repeats,
         reuse=settings.reuse,
         budget_usd=settings.budget_usd,
+        precision=settings.precision,
     )
     return LoadedRun(snapshot=snapshot, study=file.study, file=file, tables=tables)

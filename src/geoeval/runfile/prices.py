@@ -1,7 +1,7 @@
 """List prices, from the table that ships with genai-prices. Nothing is fetched."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -27,7 +27,9 @@ _RENTED_HARDWARE = ("modal",)
 _RELEASE = re.compile(r"[-@](latest|preview|\d{8}|\d{4}-\d\d-\d\d|\d\d-\d\d(\d\d)?|0\d\d)$")
 
 _LONGEST_PROMPT_TOKENS = 30_000
-_PRICED_FIELDS = ("service_tier", "serviceTier", "speed", "inference_geo")
+_TIER_FIELDS = ("service_tier", "serviceTier", "speed")
+_PRICED_FIELDS = (*_TIER_FIELDS, "inference_geo")
+_BATCH_SHARE = 0.5
 _NO_SURCHARGE = ("auto", "default", "flex", "global", "standard", "standard_only")
 _STANDARD_TIERS = ("default", "standard")
 # The table lacks the tiers of some models. These are the highest multiples of the standard rate
@@ -85,8 +87,7 @@ def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | 
     listed = {
         tier: (found.input, found.output)
         for variant in model.price_variants or ()
-        if (tier := variant.when.get("service_tier") or variant.when.get("speed"))
-        and (found := price_in(variant.when))
+        if (tier := _tier(variant.when)) and (found := price_in(variant.when))
     }
     multiples = dict.fromkeys(_STANDARD_TIERS, 1.0) | _UNLISTED_TIERS.get(seller.id, {})
     tiers = {tier: (n * standard.input, n * standard.output) for tier, n in multiples.items()}
@@ -94,6 +95,16 @@ def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | 
     is_open = seller.id == "openai" and endpoint.parameters.get("service_tier", "auto") == "auto"
     unasked = "priority" if is_open and "priority" in listed else None
     return replace(price, tiers=tiers | listed, unasked_tier=unasked)
+
+
+def batch_price(price: Price, endpoint: Endpoint) -> Price:
+    """Given the price of ordinary calls. A batch has no tiers, so the standard rate counts."""
+    if price.from_table:
+        plain = {k: v for k, v in endpoint.parameters.items() if k not in _TIER_FIELDS}
+        price = listed_price(replace(endpoint, parameters=plain)) or price
+    half = _BATCH_SHARE * price.input, _BATCH_SHARE * price.output
+    rate_in, rate_out = price.tiers.get("batch", half)
+    return Price(input=rate_in, output=rate_out, from_table=price.from_table)
 
 
 def table_checked_on(today: date) -> date | None:
@@ -105,6 +116,10 @@ def table_checked_on(today: date) -> date | None:
     days = _CHECKED.findall("\n".join(filter(None, comments)))
     last = max((day for day in days if day <= today.isoformat()), default=None)
     return date.fromisoformat(last) if last else None
+
+
+def _tier(when: Mapping[str, str]) -> str | None:
+    return when.get("service_tier") or when.get("speed") or when.get("processing")
 
 
 def _seller(endpoint: Endpoint, providers: "list[Provider]") -> "Provider | None":

@@ -12,7 +12,7 @@ from geoeval.models.errors import InputError
 from geoeval.models.formats import money
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Lane, Run, Snapshot
-from geoeval.producer.estimate import estimate_lane
+from geoeval.producer.estimate import estimate_lane, likely_jobs
 from geoeval.producer.grid import CallKeys, job_counts, planned_jobs, share_out
 from geoeval.runfile.loader import LoadedRun
 from geoeval.runs import control
@@ -85,7 +85,9 @@ def _large_cost_usd(
     for lane in (lane for lane in snapshot.lanes if lane.price):
         totals = run.lanes.get(lane.name) if run else None
         ended = totals.ended - failed_too * totals.statuses[Status.FAILED] if totals else 0
-        jobs = max(0, targets.get(lane.name, share * planned[lane.name]) - ended)
+        wanted = targets.get(lane.name, share * planned[lane.name])
+        wanted = min(wanted, likely_jobs(snapshot, study, lane, planned[lane.name]))
+        jobs = max(0, wanted - ended - (totals.batched if totals else 0))
         usd = estimate_lane(snapshot, study, lane, sample=_AT_ONCE).cost_usd or 0
         seen_usd = totals.cost_usd / max(1, totals.billed_calls) if totals else 0
         costs[lane.name] = jobs, max(usd, seen_usd)

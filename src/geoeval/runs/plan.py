@@ -9,10 +9,11 @@ import msgspec
 
 from geoeval.models.display import Summary
 from geoeval.models.runs import Lane, Source
-from geoeval.producer.estimate import estimate_lane
+from geoeval.producer.estimate import BATCH_S, LaneEstimate, estimate_lane, likely_jobs
 from geoeval.producer.grid import job_counts
 from geoeval.runfile.loader import LoadedRun
-from geoeval.runfile.prices import table_checked_on
+from geoeval.runfile.prices import batch_price, table_checked_on
+from geoeval.services.batches import BATCH_APIS
 
 
 def plan_run(loaded: LoadedRun) -> Summary:
@@ -23,18 +24,23 @@ def plan_run(loaded: LoadedRun) -> Summary:
     samples = []
     group_s: dict[str, float] = defaultdict(float)
     for lane in snapshot.lanes:
-        jobs, job = counts[lane.name], estimate_lane(snapshot, study, lane)
-        group_s[lane.limits.group] += jobs * job.seconds
+        planned, job = counts[lane.name], estimate_lane(snapshot, study, lane)
+        jobs = likely_jobs(snapshot, study, lane, planned)
+        group_s[lane.limits.group] += 0 if lane.batch else jobs * job.seconds
         models.append(
             {
                 "model": lane.name,
-                "jobs": jobs,
+                "jobs": planned,
+                "likely_jobs": jobs,
                 "input_tokens": round(jobs * job.input_tokens),
                 "output_tokens": round(jobs * job.output_tokens),
                 "cost_usd": _times(jobs, job.cost_usd),
-                "worst_case_cost_usd": _times(jobs, job.worst_cost_usd),
-                "duration_s": jobs * job.seconds,
-                "limited_by": job.limited_by,
+                "worst_case_cost_usd": _times(planned, job.worst_cost_usd),
+                "saved_by_precision_usd": _times(planned - jobs, job.cost_usd),
+                "batch": lane.batch,
+                "batch_would_save_usd": _times(jobs, _batch_saving_usd(lane, job)),
+                "duration_s": BATCH_S if lane.batch else jobs * job.seconds,
+                "limited_by": "batch" if lane.batch else job.limited_by,
                 "price": _price(lane),
                 "parameters": lane.endpoint.parameters,
             }
@@ -43,11 +49,19 @@ def plan_run(loaded: LoadedRun) -> Summary:
             {"model": lane.name, "kind": kind, "messages": msgspec.to_builtins(messages)}
             for kind, messages in job.samples.items()
         ]
-    summed = ("input_tokens", "output_tokens", "cost_usd", "worst_case_cost_usd")
+    summed = (
+        "input_tokens",
+        "output_tokens",
+        "cost_usd",
+        "worst_case_cost_usd",
+        "saved_by_precision_usd",
+    )
     totals = {key: _total([model[key] for model in models]) for key in summed}
+    duration_s = max(*group_s.values(), *(model["duration_s"] for model in models))
     lookups = [entry for entry, lane in zip(models, snapshot.lanes, strict=True) if lane.lookup]
     models = [entry for entry in models if entry not in lookups]
-    totals["jobs"] = sum(model["jobs"] for model in models)
+    totals |= {key: sum(model[key] for model in models) for key in ("jobs", "likely_jobs")}
+    asked_share = sum(m["likely_jobs"] for m in models) / max(1, sum(m["jobs"] for m in models))
     warnings = loaded.warnings()
     warnings += [
         f'No price is known for "{lane.name}", so its cost is not counted. Set its '
@@ -59,20 +73,30 @@ def plan_run(loaded: LoadedRun) -> Summary:
     share = min(1, budget_usd / cost_usd) if budget_usd and cost_usd else 1
     if share < 1:
         warnings.append(f"The budget is likely to buy {share:.0%} of the jobs.")
-    outlook = study.outlook(snapshot.repeats, share)
+    outlook = study.outlook(snapshot.repeats, share * asked_share)
     data = {
         "name": snapshot.name,
         "study": snapshot.study,
         **totals,
         "budget_usd": budget_usd,
+        "precision": snapshot.precision,
         "price_table": _price_table(snapshot.lanes),
-        "duration_s": max(group_s.values()),
+        "duration_s": duration_s,
         "models": models,
         "lookups": lookups,
         "samples": samples,
         "warnings": warnings,
     }
     return Summary(data=data | outlook.data, tables=outlook.tables)
+
+
+def _batch_saving_usd(lane: Lane, job: LaneEstimate) -> float | None:
+    """For one job. None unless the lane could use batches, and does not."""
+    usable = lane.source is Source.MODEL and lane.endpoint.provider in BATCH_APIS
+    if lane.batch or not (usable and lane.price and job.cost_usd):
+        return None
+    price = batch_price(lane.price, lane.endpoint)
+    return max(0, job.cost_usd - price.cost_usd(job.input_tokens, job.output_tokens))
 
 
 def _price_table(lanes: list[Lane]) -> dict[str, Any] | None:

@@ -22,7 +22,7 @@ from geoeval.runs.consent import confirm_file, confirm_stored
 from geoeval.runs.progress import ProgressWatcher
 from geoeval.runs.salvage import salvage
 from geoeval.services.keys import KeyUnavailableError, read_key
-from geoeval.store import runs
+from geoeval.store import batches, runs
 from geoeval.store.database import Database
 from geoeval.store.lease import FLEET, feeding_broker
 
@@ -39,6 +39,10 @@ _WAIT_FOR_FLEET_S = 3
 
 Describe = Callable[[str, str, str], str]
 """Words a problem, given the lane's name, the setting and what is wrong."""
+
+
+def _without_file(_lane: str, _setting: str, problem: str) -> str:
+    return problem
 
 
 def refuse_for_fleet(lanes: list[Lane], describe: Describe) -> None:
@@ -135,7 +139,7 @@ class Runner:
                 run = control.resumable(connection, name)
                 run = control.retry(connection, run) if failed_too else run
                 if run.is_abandoned:
-                    self._check(connection, run, lambda _lane, _setting, problem: problem)
+                    self._check(connection, run, _without_file)
                 else:
                     # The `--limit` of a command that is still there holds.
                     targets = {n: lane.target for n, lane in run.lanes.items() if run.attended}
@@ -146,9 +150,22 @@ class Runner:
                 self._finish(run)
         return None if run.is_abandoned else run
 
-    def _check(self, connection: Connection, run: Run, describe: Describe) -> None:
+    def end_batches(self, run: Run) -> Run:
+        """For a cancelled run that nothing works on: cancel them, and store what they finished."""
+        with self._watcher:
+            with self._database.read() as connection:
+                self._check(connection, run, _without_file, cancelling=True)
+            self._see_through(run, 0, lambda connection: runs.attend(connection, run.id))
+        with self._database.read() as connection:
+            return runs.get(connection, run.name)
+
+    def _check(
+        self, connection: Connection, run: Run, describe: Describe, *, cancelling: bool = False
+    ) -> None:
         """Raises `InputError` if the run cannot go on from here."""
-        unfinished = {name for name, totals in run.lanes.items() if totals.ended < totals.planned}
+        unfinished = {
+            n for n, t in run.lanes.items() if t.batches or (t.pending and not cancelling)
+        }
         lanes = runs.snapshot(connection, run.id).lanes
         self._lanes = [lane for lane in lanes if lane.name in unfinished]
         problems = _unmet_needs(self._lanes, self._config.env_file, describe)
@@ -174,16 +191,23 @@ class Runner:
         """Return when the run has ended, has halted, or the user has stopped it."""
         planned = {name: totals.planned for name, totals in run.job_lanes.items()}
         targets = planned if limit is None else share_out(limit, planned)
-        jobs = sum(max(0, target - run.lanes[name].ended) for name, target in targets.items())
-        if not jobs:
-            return
+        lanes = [(run.lanes[name], target) for name, target in targets.items()]
+        jobs = sum(max(0, min(lane.pending, target - lane.ended)) for lane, target in lanes)
+
+        def start(connection: Connection) -> None:
+            runs.start(connection, runs.get(connection, run.name), targets, attended=True)
+
+        if jobs or run.batches:
+            self._see_through(run, jobs, start)
+
+    def _see_through(self, run: Run, jobs: int, start: Callable[[Connection], None]) -> None:
         watcher = self._watcher
         with self._new_stack(self._config, self._database.id, watcher) as stack:
             stack.start_models(self._lanes)
             if watcher.interrupts:
                 return
             with self._database.write() as connection:
-                runs.start(connection, runs.get(connection, run.name), targets, attended=True)
+                start(connection)
             try:
                 stack.start_aggregator()
                 self._watch(stack, run.name, jobs)
@@ -206,8 +230,9 @@ class Runner:
             try:
                 with self._database.read() as connection:
                     run = runs.get(connection, name)
-                self._watcher.update(run)
-                if run.state is not State.RUNNING:
+                    open_batches = batches.of_run(connection, run.id) if run.batches else []
+                self._watcher.update(run, open_batches)
+                if run.state is not State.RUNNING and not run.is_cancelling:
                     return
                 if unstaffed:
                     unstaffed = not self._staff(stack, run, jobs, now - started)
@@ -245,7 +270,7 @@ class Runner:
             self._watcher.notify("The fleet has no worker, so this run starts its own.")
         if count is None:
             in_flight = min(jobs, sum(lane.limits.concurrency for lane in self._lanes))
-            count = min(math.ceil(in_flight / _CALLS_PER_WORKER), _cores())
+            count = min(math.ceil(in_flight / _CALLS_PER_WORKER) or 1, _cores())
         stack.start_workers(count, run.id, self._lanes)
         return True
 

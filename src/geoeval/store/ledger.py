@@ -64,7 +64,7 @@ def distinct(results: Sequence[TicketResult]) -> list[TicketResult]:
     found: dict[str, TicketResult] = {}
     for result in results:
         known = found.setdefault(result.ticket.id, result)
-        if not (known.attempts or known.outcome):
+        if not (known.attempts or known.outcome or known.news):
             found[result.ticket.id] = result
     return list(found.values())
 

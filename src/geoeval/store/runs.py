@@ -5,15 +5,28 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
 
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Status
 from geoeval.models.runs import Run, RunStanding, Snapshot, State, Totals
+from geoeval.store.batches import BY_LANE
 from geoeval.store.clock import now
 from geoeval.store.schema import lanes, runs, snapshots, tickets
 
-_LIVE = runs.c.state.in_([State.RUNNING, State.BLOCKED])
+_LIVE = runs.c.state.in_([State.RUNNING, State.BLOCKED]) | (
+    (runs.c.state == State.CANCELLED) & runs.c.id.in_(select(BY_LANE.c.run_id))
+)
+_BATCH_SUMS = [
+    func.coalesce(BY_LANE.c[name], 0).label(name) for name in ("batches", "batched", "batched_usd")
+]
+_LANES = (
+    select(lanes, *_BATCH_SUMS)
+    .join(runs)
+    .outerjoin(BY_LANE, (BY_LANE.c.run_id == lanes.c.run_id) & (BY_LANE.c.model == lanes.c.model))
+    .order_by(lanes.c.position)
+)
 _ATTENDANCE_S = 5
 """A run whose command has been silent for this long gets no more jobs."""
 
@@ -23,7 +36,7 @@ def all_runs(connection: Connection) -> list[Run]:
 
 
 def live_runs(connection: Connection) -> list[Run]:
-    """Those that the feeder should work on."""
+    """Those that the feeder should work on. A cancelled run is one until its batches end."""
     return [run for run in _load(connection, _LIVE) if not run.is_abandoned]
 
 
@@ -101,7 +114,12 @@ def start(connection: Connection, run: Run, targets: Mapping[str, int], *, atten
         target = targets.get(name, lane.planned)
         _set_lane(connection, run.id, name, target=target, paused_reason=None, strikes=None)
     _set(connection, run.id, attended_until=now(connection) + _ATTENDANCE_S if attended else None)
-    command(connection, run.id, State.RUNNING if run.pending else State.FINISHED)
+    command(connection, run.id, State.RUNNING if run.pending or run.batches else State.FINISHED)
+
+
+def forget_rounds(connection: Connection, run_id: int) -> None:
+    """The study is to decide afresh how many jobs give the precision."""
+    connection.execute(update(lanes).where(lanes.c.run_id == run_id).values(quotas=None, saved=0))
 
 
 def command(connection: Connection, run_id: int, state: State, reason: str | None = None) -> None:
@@ -113,8 +131,9 @@ def conclude(connection: Connection, run: Run, standing: RunStanding) -> None:
     """Record the feeder's conclusion, unless a command came after `run` was read."""
     unchanged = update(runs).where(runs.c.id == run.id, runs.c.generation == run.generation)
     if connection.execute(unchanged.values(state=standing.state, reason=standing.reason)).rowcount:
-        for name, why in standing.paused.items():
-            _set_lane(connection, run.id, name, paused_reason=why, strikes=standing.strikes[name])
+        for name, lane in standing.lanes.items():
+            quotas = msgspec.json.encode(lane.quotas).decode() if lane.quotas else None
+            _set_lane(connection, run.id, name, **asdict(lane) | {"quotas": quotas})
 
 
 def pause_for_fault(connection: Connection, run_id: int, reason: str) -> None:
@@ -142,11 +161,11 @@ def _set_lane(connection: Connection, run_id: int, name: str, **values: Any) -> 
 
 def _load(connection: Connection, condition: ColumnElement[bool]) -> list[Run]:
     totals: dict[int, dict[str, Totals]] = defaultdict(dict)
-    query = select(lanes).join(runs).where(condition).order_by(lanes.c.position)
-    for lane in connection.execute(query).mappings():
+    for lane in connection.execute(_LANES.where(condition)).mappings():
         statuses = {status: lane[status.value] for status in Status}
+        quotas = msgspec.json.decode(lane["quotas"] or "{}")
         totals[lane["run_id"]][lane["model"]] = msgspec.convert(
-            {**lane, "statuses": statuses}, Totals
+            {**lane, "statuses": statuses, "quotas": quotas}, Totals
         )
     attended = (runs.c.attended_until >= now(connection)).label("attended")
     rows = connection.execute(

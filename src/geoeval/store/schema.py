@@ -11,11 +11,13 @@ from sqlalchemy import Connection, insert, inspect, text
 from geoeval.models.errors import InputError
 from geoeval.models.tables import SqlTable
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration. Knowing it here spares every command the import of Alembic."""
 
 metadata = SqlTable.metadata
 attempts = metadata.tables["attempts"]
+batch_jobs = metadata.tables["batch_jobs"]
+batches = metadata.tables["batches"]
 counters = metadata.tables["counters"]
 database_info = metadata.tables["database_info"]
 held_results = metadata.tables["held_results"]
