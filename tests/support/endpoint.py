@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from aiohttp import web
 
@@ -22,10 +23,14 @@ class Request:
     at: float
     path: str
     headers: dict
-    body: dict
-    """Or the query of a GET."""
+    raw: bytes
     nth: int
     """1 the first time that this very body arrives."""
+
+    @cached_property
+    def body(self):
+        """Or the query of a GET."""
+        return json.loads(self.raw)
 
     @property
     def text(self):
@@ -39,6 +44,8 @@ class Request:
     @property
     def question(self):
         """A model's last message, or the name that Google is asked for."""
+        if "contents" in self.body:
+            return self.body["contents"][-1]["parts"][0]["text"]
         return self.body.get("address") or self.body["messages"][-1]["content"]
 
     @property
@@ -79,11 +86,12 @@ class ScriptedProvider:
     """`script` turns each `Request` into a `Response`, and may be replaced at any time."""
 
     def __init__(self, clock=time):
-        self.script = lambda request: answer()
+        self.script = self._default_script = lambda request: answer()
         self.requests = []
         self.in_flight = self.most_in_flight = 0
         self._clock = clock
         self._seen = Counter()
+        self._batch_services = []
 
     @property
     def calls(self):
@@ -94,18 +102,34 @@ class ScriptedProvider:
         """Calls whose very body had come before."""
         return self.calls - len(self._seen)
 
-    @contextmanager
-    def receive(self, path, headers, body, query):
-        """Gives the response. The call is in flight until the block ends."""
-        raw = body or json.dumps(dict(query)).encode()
+    def serve_batches(self, provider):
+        """Add the batch API of `provider`. Its items count as calls when they run."""
+        from support.batches import SERVICES  # They import this module.
+
+        if self.script is self._default_script:
+            self.script = lambda request: answer(provider=provider)
+        self._batch_services.append(SERVICES[provider](self, self._clock))
+        return self._batch_services[-1]
+
+    def record(self, path, headers, raw):
         self._seen[path, raw] += 1
+        request = Request(self._clock.monotonic(), path, headers, raw, self._seen[path, raw])
+        self.requests.append(request)
+        return request
+
+    @contextmanager
+    def receive(self, method, path, headers, body, query):
+        """Gives the response. The call is in flight until the block ends."""
         headers = {name.lower(): value for name, value in headers.items()}
-        at, nth = self._clock.monotonic(), self._seen[path, raw]
-        self.requests.append(Request(at, path, headers, json.loads(raw), nth))
+        for service in self._batch_services:
+            if response := service.handle(method, path, headers, body, dict(query)):
+                yield response
+                return
+        request = self.record(path, headers, body or json.dumps(dict(query)).encode())
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
-            yield self.script(self.requests[-1])
+            yield self.script(request)
         finally:
             self.in_flight -= 1
 
@@ -132,9 +156,10 @@ class Endpoint(ScriptedProvider):
         asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self):
-        app = web.Application()
+        app = web.Application(client_max_size=2**30)
         app.router.add_post("/{path:.*}", self._handle)
         app.router.add_get("/{path:.*}", self._handle)
+        app.router.add_delete("/{path:.*}", self._handle)
         self._runner = web.AppRunner(app, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
         await web.SockSite(self._runner, self._socket, ssl_context=self._tls).start()
@@ -144,7 +169,8 @@ class Endpoint(ScriptedProvider):
         await asyncio.sleep(0.01)
 
     async def _handle(self, http):
-        with self.receive(http.path, http.headers, await http.read(), http.query) as response:
+        body = await http.read()
+        with self.receive(http.method, http.path, http.headers, body, http.query) as response:
             return await self._respond(http, response)
 
     async def _respond(self, http, response):

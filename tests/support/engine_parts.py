@@ -32,7 +32,8 @@ class ScriptedTransport(httpx.AsyncBaseTransport):
         if self._provider.unreachable:
             raise httpx.ProxyError("Nothing listens there.")
         url, headers = request.url, {**request.headers, "x-lane": self._lane}
-        with self._provider.receive(url.path, headers, request.content, url.params) as response:
+        call = (request.method, url.path, headers, request.content, url.params)
+        with self._provider.receive(*call) as response:
             await asyncio.sleep(response.delay_s)
         if response.hang_up:
             raise httpx.ReadError(f"The server hung up. {response.body.decode()}")
