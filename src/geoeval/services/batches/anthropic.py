@@ -12,11 +12,10 @@ from geoeval.services.batches.collector import Collector, Row, error_reply
 from geoeval.services.batches.documents import Document, table, tally
 from geoeval.services.batches.problems import unreadable
 from geoeval.services.batches.rest import identifier, item_body
-from geoeval.services.batches.unlabelled import UnlabelledBatchApi, item_ids_in
+from geoeval.services.batches.unlabelled import SAMPLE_BYTES, UnlabelledBatchApi, item_ids_in
 from geoeval.services.providers.payload import dig, text
 
 _OUTCOMES = ("succeeded", "errored", "canceled", "expired")
-_SAMPLE_BYTES = 16_384
 _STATUSES = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -80,7 +79,7 @@ class AnthropicBatches(UnlabelledBatchApi):
     async def _first_ids(self, batch: RemoteBatch) -> list[str]:
         url = self._batch_url(batch.id, "/results")
         # A row's id may stand behind a long answer.
-        for first_bytes in (_SAMPLE_BYTES, 256 * _SAMPLE_BYTES):
+        for first_bytes in (SAMPLE_BYTES, 256 * SAMPLE_BYTES):
             if ids := item_ids_in((await self._fetch(url, first_bytes=first_bytes)).body):
                 return ids
         raise unreadable("file of results")

@@ -14,7 +14,7 @@ from geoeval.services.batches.documents import Document, array, tally
 from geoeval.services.batches.openai import CHAT_PATH, chat_batch
 from geoeval.services.batches.problems import QUEUE_FULL, batch_error, status_of_words, unreadable
 from geoeval.services.batches.rest import NOT_FOUND, Complaint, document, item_body
-from geoeval.services.batches.unlabelled import UnlabelledBatchApi, item_ids_in
+from geoeval.services.batches.unlabelled import SAMPLE_BYTES, UnlabelledBatchApi, item_ids_in
 from geoeval.services.providers.openrouter import OpenRouter
 from geoeval.services.providers.payload import dig, text
 from geoeval.services.providers.rules import SLOW_DOWN, Rule
@@ -31,7 +31,11 @@ class OpenRouterBatches(UnlabelledBatchApi):
     _rules = (Rule((402,), "openrouter_in_flight_budget", SLOW_DOWN, QUEUE_FULL),)
 
     async def prepare(self, token: str, bodies: Mapping[str, dict[str, Any]]) -> bytes:
-        batch: Document = {"endpoint": CHAT_PATH, "model": self._endpoint.model}
+        batch: Document = {
+            "endpoint": CHAT_PATH,
+            "model": self._endpoint.model,
+            "completion_window": "24h",
+        }
         if routing := self._endpoint.parameters.get("provider"):
             if not isinstance(routing, dict) or routing.keys() - _ROUTING:
                 raise batch_error(
@@ -106,10 +110,12 @@ class OpenRouterBatches(UnlabelledBatchApi):
         return ours <= shown or shown <= ours or self._remote(batch).phase.has_ended
 
     async def _first_ids(self, batch: RemoteBatch) -> list[str]:
-        completed = batch.phase is Phase.COMPLETED
         url = self._batch_url(batch.id, "/results", limit=1)
-        ids = item_ids_in((await self._fetch(url, allow=() if completed else _NO_RESULTS)).body)
-        if completed and not ids:
+        response = await self._fetch(url, allow=_NO_RESULTS)
+        if response.status in _NO_RESULTS:
+            response = await self._fetch(self._batch_url(batch.id), first_bytes=SAMPLE_BYTES)
+        ids = item_ids_in(response.body)
+        if batch.phase is Phase.COMPLETED and not ids:
             raise unreadable("page of results")
         return ids
 

@@ -11,6 +11,7 @@ from geoeval.services.batches.base import BatchError, Response, Search
 from geoeval.services.batches.documents import Document, unix_time
 from geoeval.services.batches.rest import RestBatchApi
 
+SAMPLE_BYTES = 16_384
 _MARGIN_S = 15 * 60
 _OWN_CLOCK_MARGIN_S = 24 * 3600
 _ITEM_ID = re.compile(rb'"custom_id"\s*:\s*"([^"]*)"')

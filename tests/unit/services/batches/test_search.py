@@ -112,9 +112,18 @@ def test_results_that_cannot_be_read_prove_nothing(account):
     account.submit().finish()
     account.service.before = lambda step: Response() if step == "results" else None
     assert account.problem("find", "t1", 4, 10, set()).obstacle is Obstacle.UNSURE
-    account.service.before = lambda step: error(404) if step == "results" else None
+    account.service.before = lambda step: None if step == "list" else error(404)
     assert account.find("t1", 4, 10, set()).undecided
     assert account.find("t1", 4, 40 * 86_400, set()) == Search()
+
+
+def test_openrouters_results_are_read_from_the_batch_if_there_are_no_pages(account_at):
+    account = account_at("openrouter")
+    account.service.results = lambda call, batch_id: error(404)
+    batch = account.submit()
+    batch.finish()
+    assert account.find("t1", 4, 10, set()).found
+    assert len(account.collect(batch).replies) == 4
 
 
 def test_anthropics_id_may_follow_a_long_answer(account_at):
