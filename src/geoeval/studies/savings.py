@@ -81,7 +81,7 @@ def table(account: JsonRow, heading: str, cluster: str, of: str, *notes: str) ->
             Column("Asked", fraction("asked", "planned")),
             Column(
                 "Margin",
-                figure("margin", "{:.3f}".format),
+                figure("margin", "{:.4f}".format),
                 f"how far the 95% interval reaches on its longer side, for {of}.",
             ),
         ],

@@ -1,4 +1,4 @@
-"""Weights for the answers of an unfinished run, in which some have been asked more than others.
+"""Weights for the answers of a run with jobs left, in which some were asked more than others.
 
 A run that grew, as from one continent to all, and was then stopped has all the answers of its
 first part and few of the rest. Counting answers would give the rate of that first part.

@@ -6,6 +6,7 @@ from geoeval.models.formats import counted
 from geoeval.page.content import MethodDetails, Section, StoredRun, StudyPage
 from geoeval.page.text import fingerprint
 from geoeval.studies.base import Study
+from geoeval.studies.leakage.analysis.columns import COARSER
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.design.snapshot import LeakageSnapshot
 from geoeval.studies.leakage.quality import BLANK
@@ -23,6 +24,7 @@ def page(study: Study, design: LeakageDesign, stored: StoredRun) -> StudyPage:
     sections = [
         Section(
             title="Map",
+            paragraphs=[COARSER] * any(row["saved"] for row in data["rates"]),
             explorer="countries.html",
             context=maps.context(views, design) | {"sampling": sample.account},
             tables=list(tables.countries(data, design)),

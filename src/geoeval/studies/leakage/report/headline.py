@@ -7,12 +7,7 @@ from geoeval.models.formats import counted, percent, percent_range
 from geoeval.page.content import Tile
 from geoeval.page.text import abridged
 from geoeval.studies import savings
-from geoeval.studies.leakage.analysis.columns import (
-    COARSER,
-    WEIGHTED,
-    not_scored,
-    scores_past_opening,
-)
+from geoeval.studies.leakage.analysis.columns import WEIGHTED, not_scored, scores_past_opening
 from geoeval.studies.leakage.design.conditions import BASELINE
 from geoeval.studies.leakage.design.outline import LeakageDesign
 from geoeval.studies.leakage.detectors import detector_named
@@ -62,10 +57,8 @@ def remarks(data: JsonRow, design: LeakageDesign) -> list[str]:
     )
     if len(design.countries) > 1 and any(row["weighted"] for row in located):
         found.append(WEIGHTED)
-    if account := data["stopping"]:
-        found.append(savings.sentence(account))
-        if account["saved"] and len(design.countries) > 1:
-            found.append(COARSER)
+    if data["stopping"]:
+        found.append(savings.sentence(data["stopping"]))
     countries = counted(len(design.countries), "country", "countries")
     found.append(
         f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "
