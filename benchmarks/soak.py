@@ -65,7 +65,8 @@ class Soak:
         self.blip, self.blip_until = None, 0
         self.sicknesses = [(self.random.choice(list(SICKNESSES)), 0)]
         """Each with the number of the sick run's calls before it."""
-        self.ended_by_itself = 0
+        self.last_words = []
+        """Of the processes that ended by themselves."""
         self.workers = [self.start("worker") for _ in range(WORKERS)]
         self.aggregators = [self.start("aggregator") for _ in range(2)]
         for name, budget_usd in self.budgets.items():
@@ -105,10 +106,14 @@ class Soak:
 
     def kill(self, processes, role):
         victim = processes.pop(self.random.randrange(len(processes)))
-        self.ended_by_itself += victim.poll() is not None
+        self.note_end(victim)
         victim.kill()
         victim.wait()
         processes.append(self.start(role))
+
+    def note_end(self, process):
+        if process.poll() is not None:
+            self.last_words.append(f"{process.returncode}: {process.output.read_text()[-2000:]}")
 
     def freeze(self, processes):
         victim = self.random.choice(processes)
@@ -153,7 +158,8 @@ class Soak:
                 time.sleep(self.random.expovariate(1 / MEAN_GAP_S))
         during = {name: len(self.calls[name]) for name in HEALTHY}
         self.project.wait_until(lambda: "running" not in map(self.state, self.budgets), 1200, 1)
-        self.ended_by_itself += sum(p.poll() is not None for p in self.workers + self.aggregators)
+        for process in self.workers + self.aggregators:
+            self.note_end(process)
         return done, during
 
 
@@ -187,8 +193,14 @@ def report(soak, name):
     }
     if name == SICK:
         starts = [start for _, start in soak.sicknesses] + [len(calls)]
-        longest = max(end - start for start, end in itertools.pairwise(starts))
-        print(f"  {len(starts) - 1} faults, at most {longest} calls each\n  {status['reason']}")
+        most = Counter()
+        for (kind, _), (start, end) in zip(
+            soak.sicknesses, itertools.pairwise(starts), strict=True
+        ):
+            most[kind] = max(most[kind], sum(billed for *_, billed in calls[start:end]))
+        longest = max(most.values())
+        print(f"  {len(starts) - 1} faults. The most billed calls for one: {dict(most)}")
+        print(f"  {status['reason']}")
         checks["has no reason to stop"] = status["state"] != "running" and status["reason"]
         checks["went on too long"] = longest <= MOST_CALLS_PER_SICKNESS
     else:
@@ -205,7 +217,7 @@ def main(faults=1000, seed=0):
         print(f"{faults:,} faults, {(time.monotonic() - began) / 60:.0f} min: {dict(done)}")
         print(f"Calls made while the faults went on: {during}")
         broken = [problem for name in soak.budgets for problem in report(soak, name)]
-        broken += ["A process ended by itself"] * bool(soak.ended_by_itself)
+        broken += [f"A process ended by itself, with code {words}" for words in soak.last_words]
     sys.exit("\n".join(broken) or 0)
 
 

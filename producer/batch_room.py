@@ -16,7 +16,7 @@ _TRIAL_USD, _LEAST_TRIAL_JOBS, _UNPRICED_TRIAL_JOBS = 5, 150, 1000
 """The least is enough for the breaker to stop a lane with no second batch."""
 _QUEUED_TO_GROW = 4
 _TRIES = 5
-_LONGEST_WAIT_S, _PAUSE_S = 300, 600
+_LONGEST_WAIT_S, _PAUSE_S = 300.0, 600.0
 
 
 def trial_jobs(lane: Lane, worst_job_usd: float) -> float:
@@ -39,7 +39,8 @@ class BatchRoom:
         """Why its next batch waits, if it does."""
         self._wait_until = 0.0
         self._latest = ""
-        self._queue_was_full = False
+        self._refuses_late = False
+        """The provider has taken a batch, and only then found its queue full."""
         self._refusals = 0
         """In a row, for a full queue."""
         self._unsent = 0
@@ -76,9 +77,9 @@ class BatchRoom:
         """Batches that were out together share one fate, so only the latest counts as a try."""
         is_try, obstacle = batch.token == self._latest, problem.obstacle
         if obstacle is Obstacle.QUEUE_FULL:
-            self._queue_was_full = True
+            self._refuses_late |= batch.remote_id is not None
             self._refusals += is_try
-            wait_s = _LONGEST_WAIT_S * 1.0
+            wait_s = _LONGEST_WAIT_S
             if not any(other.is_queued for other in batches if other.token != batch.token):
                 self._halve(batch)
                 wait_s = min(wait_s, 0.5 * 1.5 ** min(self._refusals, 20))
@@ -104,5 +105,5 @@ class BatchRoom:
         """Whether the next batch waits for what becomes of this one."""
         if not batch.jobs_left:
             return False
-        validating = self._queue_was_full and batch.phase is Phase.VALIDATING
+        validating = self._refuses_late and batch.phase is Phase.VALIDATING
         return self._fruitless > 0 or validating or batch.step in (Step.SENDING, Step.ENDED)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, case, delete, exists, func, insert, select, update
 
-from geoeval.models.batches import Action, Batch, Obstacle, RemoteBatch, Step
+from geoeval.models.batches import Action, Batch, Obstacle, Phase, RemoteBatch, Step
 from geoeval.models.jobs import BatchTask, Ticket, TicketResult
 from geoeval.store.clock import now
 from geoeval.store.dialects import among, chunks, insert_rows, rows_among
@@ -167,8 +167,11 @@ def _free_jobs(connection: Connection, token: str, *, sent: bool) -> None:
 
 
 def _seen(connection: Connection, remote: RemoteBatch) -> dict[str, Any]:
-    step = Step.ENDED if remote.phase.has_ended else Step.WAITING
-    return {"phase": remote.phase, "done": remote.done, **_step(connection, step)}
+    if remote.phase.has_ended:
+        return {"phase": remote.phase, "done": remote.done, **_step(connection, Step.ENDED)}
+    # Some providers never show that they are cancelling, and a second cancel can destroy results.
+    phase = case((batches.c.phase == Phase.CANCELLING, batches.c.phase), else_=remote.phase)
+    return {"phase": phase, "done": remote.done, **_step(connection, Step.WAITING)}
 
 
 def _step(connection: Connection, step: Step) -> dict[str, Any]:

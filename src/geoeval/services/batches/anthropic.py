@@ -31,8 +31,6 @@ _STATUSES = {
 
 
 class AnthropicBatches(UnlabelledBatchApi):
-    most_items = 100_000
-    most_bytes = 256_000_000
     _collection = "messages/batches"
 
     async def prepare(self, token: str, bodies: Mapping[str, dict[str, Any]]) -> bytes:

@@ -15,7 +15,6 @@ _UNPROCESSED = ("pending", "running", "uploaded", "notrunning", "processing")
 
 
 class AzureBatches(OpenAIBatches):
-    most_items = 100_000
     _rules = (
         *OpenAIBatches._rules,
         Rule(

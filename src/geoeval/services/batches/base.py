@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -78,10 +78,6 @@ class BatchApi(ABC):
 
     A `token` names one try at creating a batch. Its items' ids are the token, "-", and more.
     """
-
-    most_items: ClassVar[int]
-    most_bytes: ClassVar[int]
-    """The provider's limits for one batch."""
 
     def __init__(self, provider: Provider, endpoint: Endpoint, key: str | None, send: Send) -> None:
         self._provider = provider

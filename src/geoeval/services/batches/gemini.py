@@ -52,9 +52,6 @@ _UNTIMED_QUOTA = (Rule((429,), "^(?!.*per.?minute).*resource_exhausted", SLOW_DO
 
 
 class GeminiBatches(RestBatchApi):
-    most_items = 50_000
-    """Google names no limit."""
-    most_bytes = 20_000_000
     _cancel_suffix = ":cancel"
     _large_fields = ("metadata", "response")
 

@@ -34,8 +34,6 @@ _PHASES = {phase.value: phase for phase in Phase} | {
 
 
 class OpenAIBatches(RestBatchApi):
-    most_items = 50_000
-    most_bytes = 200_000_000
     _rules: ClassVar[tuple[Rule, ...]] = (
         Rule(CLIENT, "token_limit_exceeded", SLOW_DOWN, QUEUE_FULL),
     )

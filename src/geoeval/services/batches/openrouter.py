@@ -25,8 +25,6 @@ _PAGE_ROWS = 1000
 
 
 class OpenRouterBatches(UnlabelledBatchApi):
-    most_items = 5_000
-    most_bytes = 200_000_000
     _large_fields = ("results",)
     _rules = (Rule((402,), "openrouter_in_flight_budget", SLOW_DOWN, QUEUE_FULL),)
 
