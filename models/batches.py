@@ -77,17 +77,17 @@ class Batch(Struct, frozen=True, kw_only=True):
     token: str
     """Ours. It is in every item's id, and is never used for a second try."""
     lane: str
-    step: Step
-    remote_id: str | None
-    phase: Phase | None
+    step: Step = Step.SENDING
+    remote_id: str | None = None
+    phase: Phase | None = None
     jobs: int
     jobs_left: int
     """Those that it still holds, as their results are not stored."""
-    done: int | None
-    cancelled: bool
+    done: int | None = None
+    cancelled: bool = False
     """A user has cancelled its run since it was sent."""
-    age_s: float
-    in_step_s: float
+    age_s: float = 0
+    in_step_s: float = 0
 
     @property
     def is_queued(self) -> bool:

@@ -22,7 +22,7 @@ _TASKS_AT_ONCE = 4
 _FIRST_WAIT_S, _SLOWING, _LONGEST_WAIT_S = 1, 1.5, 60
 _SEARCH_S = 20
 """A provider may go on creating a batch after the connection is lost, and may list it late."""
-_TRIES, _TRIES_TO_CLEAN = 8, 3
+_TRIES, _TRIES_TO_CLEAN = 8, 5
 _STUCK_S = 600
 _NEVER_CAME = Problem(obstacle=Obstacle.PASSING, reason="A batch did not reach the provider.")
 _CANCELLED_THERE = Problem(
@@ -123,7 +123,9 @@ class BatchFeed:
         turn.new_batches.append((task, [job.ticket for job in jobs]))
         turn.transfers_left = 0  # Making a batch takes long enough for one turn.
         self.room.note_sent(token)
-        self._outdated = True
+        self.open.append(
+            Batch(token=token, lane=self._lane.name, jobs=len(jobs), jobs_left=len(jobs))
+        )
         return task
 
     def settle(self, result: TicketResult, now: float) -> bool:
@@ -192,7 +194,7 @@ class BatchFeed:
             more["last_try"] = batch.in_step_s + since_s >= _SEARCH_S
         elif batch.step is Step.ENDED and not batch.jobs_left:
             action = Action.CLEAN
-            more["last_try"] = watch.failures + 1 >= _TRIES_TO_CLEAN
+            more["last_try"] = watch.is_stuck or watch.failures + 1 >= _TRIES_TO_CLEAN
         elif batch.step is Step.ENDED or giving_up:
             if turn.transfers_left <= 0 or self.transfers:
                 return None

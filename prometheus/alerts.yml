@@ -5,12 +5,13 @@ groups:
   - name: geoeval
     rules:
       # Calls count as progress, because slow look-ups end no job for a long time. The `for` gives
-      # a run that was just resumed time to make its first call.
+      # a run that was just resumed time to make its first call. A batch takes hours.
       - alert: GeoevalRunStalled
         expr: |
           max by (run) (geoeval_run_state{state="running"}) == 1
           unless on (run) increase(geoeval_outcomes_total[5m]) > 0
           unless on (run) increase(geoeval_calls_total[5m]) > 0
+          unless on (run) geoeval_batched_jobs > 0
         for: 5m
         labels:
           severity: critical

@@ -8,7 +8,7 @@ rule_files:
 evaluation_interval: 1m
 
 tests:
-  - name: a run stalls only when it is running and has neither outcomes nor calls
+  - name: a run stalls only when it is running and has no outcomes, calls or batches
     interval: 1m
     input_series:
       - {series: 'geoeval_run_state{run="stuck",state="running",instance="a"}', values: 1x20}
@@ -24,6 +24,9 @@ tests:
       - {series: 'geoeval_calls_total{run="offline",model="m"}', values: 0x20}
       - {series: 'geoeval_run_state{run="done",state="running"}', values: 0x20}
       - {series: 'geoeval_calls_total{run="done",model="m"}', values: 50x20}
+      - {series: 'geoeval_run_state{run="batched",state="running"}', values: 1x20}
+      - {series: 'geoeval_batched_jobs{run="batched",model="m"}', values: 100x20}
+      - {series: 'geoeval_batched_jobs{run="stuck",model="m"}', values: 0x20}
       - {series: 'geoeval_run_state{run="resumed",state="running"}', values: 0x14 1x5}
       - {series: 'geoeval_calls_total{run="resumed",model="m"}', values: 50x20}
     alert_rule_test:

@@ -85,8 +85,8 @@ def test_a_full_queue_makes_the_batches_smaller(engine, endpoint, provider):
 @pytest.mark.parametrize("provider", ["openai", "gemini"])
 def test_a_queue_that_others_fill_is_waited_for(engine, provider):
     file, service = batch_run(engine, provider, 120)
-    service.queue_limit, service.takes_s, engine.turn_s = 200, 60, 0.5
-    engine.later(200, service.add_stranger(200).finish)
+    service.queue_limit, service.takes_s, engine.turn_s = 200, 10, 0.5
+    engine.later(30, service.add_stranger(200).finish)
     assert "is waiting to send its next batch" in engine.run(file).stderr
     assert_sent_once(engine, service, 120)
 

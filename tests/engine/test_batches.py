@@ -122,7 +122,7 @@ def test_a_limit_holds(engine, endpoint):
 
 def test_polls_begin_within_seconds_and_slow_down(engine):
     file, service = batch_run(engine)
-    engine.turn_s, service.takes_s = 0.5, 400
+    engine.turn_s, service.takes_s = 1, 200
     engine.run(file)
     times = [entry.at for entry in service.log if entry.step in ("create", "poll")]
     gaps = [later - at for at, later in itertools.pairwise(times)]

@@ -15,7 +15,7 @@ def batch_model(folder, provider, **settings):
     folder.environment["BATCH_KEY"] = KEY
     path = {"gemini": "", "azure": "/openai/v1"}.get(provider, "/v1")
     usual = {"provider": provider, "base_url": folder.endpoint.url + path, "batch": True}
-    return usual | {"api_key_env": "BATCH_KEY", "price": PRICE, "max_tokens": 20} | settings
+    return usual | {"api_key_env": "BATCH_KEY", "price": PRICE, "max_tokens": 25} | settings
 
 
 def batch_run(folder, provider="openai", jobs=20, *, model=None, **top):

@@ -39,6 +39,7 @@ METRICS = {
     "possibly_spent_usd": "The most that calls with no reported usage can have cost.",
     "calls_in_flight": "Calls that have started and not ended.",
     "queue_depth": "Jobs that were sent to workers, and wait there or on the way.",
+    "batched_jobs": "Jobs that wait in a provider's batches.",
     "endpoint_paused": "1 while no worker can use the endpoint.",
     "bottleneck": "1 for what holds the endpoint's jobs back now.",
     "run_state": "1 for the run's state.",
@@ -196,6 +197,7 @@ def _add_lane(page: _Page, lane: dict[str, str], totals: Totals, sums: Mapping[s
     page.add("tokens_total", totals.output_tokens, lane | {"kind": "output"})
     page.add("cost_usd_total", totals.cost_usd, lane)
     page.add("possibly_spent_usd", max(0, totals.possibly_spent_usd), lane)
+    page.add("batched_jobs", totals.batched, lane)
     page.add("endpoint_paused", bool(totals.paused_reason) and totals.ended < totals.wanted, lane)
 
 
