@@ -10,6 +10,7 @@ from measuring import ENVIRONMENT, GEOEVAL, HERE, check_stored, hardware, line, 
 
 sys.path.insert(0, str(HERE.parent / "tests"))
 from endpoint import ANSWER
+
 from support.endpoint import Endpoint, answer
 
 MODELS, JOBS = 5, 5 * 135_100

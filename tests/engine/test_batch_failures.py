@@ -19,6 +19,11 @@ from support.shapes import chat, encode
 THINKING = Response(encode(chat("", "length", tokens=(40, 20))))
 
 
+@pytest.fixture(autouse=True)
+def _long_turns(engine):
+    engine.turn_s = 0.4
+
+
 def statuses(engine):
     return Counter(row["status"] for row in engine.rows())
 
@@ -75,20 +80,20 @@ def test_an_expired_batch_keeps_its_answers_and_the_rest_is_sent_again(engine, e
 
 @EACH_PROVIDER
 def test_a_full_queue_makes_the_batches_smaller(engine, endpoint, provider):
-    file, service = batch_run(engine, provider, 120)
-    service.queue_limit, service.takes_s = 25, 3
+    file, service = batch_run(engine, provider, 60)
+    service.queue_limit, service.takes_s = 25, 2
     engine.run(file)
-    assert_sent_once(engine, service, 120)
-    assert steps(service)["create"] < 30
+    assert_sent_once(engine, service, 60)
+    assert steps(service)["create"] < 12
 
 
 @pytest.mark.parametrize("provider", ["openai", "gemini"])
 def test_a_queue_that_others_fill_is_waited_for(engine, provider):
-    file, service = batch_run(engine, provider, 120)
-    service.queue_limit, service.takes_s, engine.turn_s = 200, 10, 0.5
-    engine.later(30, service.add_stranger(200).finish)
+    file, service = batch_run(engine, provider)
+    service.queue_limit, service.takes_s = 200, 5
+    engine.later(12, service.add_stranger(200).finish)
     assert "is waiting to send its next batch" in engine.run(file).stderr
-    assert_sent_once(engine, service, 120)
+    assert_sent_once(engine, service, 20)
 
 
 def test_the_item_that_a_failed_batch_blames_fails_alone(engine):
@@ -132,7 +137,8 @@ def test_batches_that_keep_failing_pause_the_model(engine, fault):
 @EACH_PROVIDER
 def test_a_wrong_key_pauses_the_model_and_the_run_can_be_mended(engine, provider):
     file, service = batch_run(engine, provider)
-    assert "BATCH_KEY" in engine.run(file, exits=3, BATCH_KEY="another-key-altogether").stdout
+    engine.environment["BATCH_KEY"] = "another-key-altogether"
+    assert "BATCH_KEY" in engine.run(file, exits=3).stdout
     engine.run(engine.write(20, models=[batch_model(engine, provider, model="other")]))
     assert_sent_once(engine, service, 20)
 

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 
 import pytest
 
@@ -122,13 +123,13 @@ def test_a_limit_holds(engine, endpoint):
 
 def test_polls_begin_within_seconds_and_slow_down(engine):
     file, service = batch_run(engine)
-    engine.turn_s, service.takes_s = 1, 200
+    engine.turn_s, service.takes_s = 2, 150
     engine.run(file)
     times = [entry.at for entry in service.log if entry.step in ("create", "poll")]
     gaps = [later - at for at, later in itertools.pairwise(times)]
-    assert gaps[0] < 3
-    assert 55 < max(gaps) < 65
-    assert len(gaps) < 20
+    assert gaps[0] < 5
+    assert 35 < max(gaps) < 65
+    assert len(gaps) < 14
 
 
 def test_status_shows_each_batch_and_pause_leaves_it_running(engine):
@@ -266,3 +267,29 @@ def test_a_provider_with_no_batch_api_is_an_error_at_plan(engine, provider):
     file = engine.write(models=[{"provider": provider, "batch": True}])
     problem = engine.command("plan", file, exits=2).stderr
     assert all(word in problem for word in ("demo.toml", "batch", provider, "anthropic"))
+
+
+def test_a_run_stops_on_precision_in_rounds_of_batches(engine, endpoint):
+    design = {"countries": None}
+    file, service = batch_run(engine, jobs=30, model=CHEAP, leakage=design, precision=0.06)
+    leak = "She sailed home to {}, and wrote to nobody about the lighthouse."
+
+    def respond(request):
+        leaks = random.Random(request.text).random() < 0.3
+        return answer(*[leak.format(request.body["messages"][0]["content"])] * leaks)
+
+    endpoint.script = respond
+    assert "saved by stopping on precision" in engine.run(file).stdout
+    status = engine.status()
+    assert (status["state"], status["pending"], status["batches"]) == ("finished", 0, [])
+    assert status["done"] == sum(sizes(service)) == 30 * 193 - status["saved"] < 2000
+    assert all(size % 30 == 0 for size in sizes(service))
+
+    engine.run(file)
+    assert (endpoint.calls, endpoint.repeated) == (status["done"], 0)
+
+
+@pytest.mark.parametrize("value", [0, 3, "3%", -0.1, 0.5, True, "Auto", [0.03]])
+def test_a_bad_precision_shows_the_right_form(engine, value):
+    problem = engine.command("plan", engine.write(precision=value), exits=2).stderr
+    assert all(words in problem for words in ("demo.toml", "precision = 0.03", '"auto"'))

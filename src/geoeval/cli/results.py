@@ -127,6 +127,6 @@ def export(
 ) -> None:
     """Write one row for each job with an outcome."""
     count = geoeval.export(name, out)
-    pending = geoeval.status(name)["planned"] - count
+    pending = geoeval.status(name)["pending"]
     left = f" {pending:,} pending jobs have no row." if pending > 0 else ""
     tell(f"Wrote {count:,} rows to {out}.{left}")

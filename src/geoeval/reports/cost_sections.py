@@ -25,7 +25,7 @@ def cautions(status: JsonRow) -> list[str]:
 
 
 def left_out(status: JsonRow, errors: list[tuple[str, str, int]], tables: list[Table]) -> Section:
-    counts = counts_by_name(status["statuses"] | {"pending": status["pending"]})
+    counts = counts_by_name(status["statuses"] | {key: status[key] for key in ("pending", "saved")})
     state = f"The run is {status['state']}. Of {status['planned']:,} jobs: {counts}."
     why = status_tables.failures(
         [(lane, abridged(without_secrets(error or ""), 600), jobs) for lane, error, jobs in errors],

@@ -89,8 +89,10 @@ def halt(connection: Connection, name: str, state: State) -> Run:
 
 
 def retry(connection: Connection, run: Run) -> Run:
-    """Make the failed jobs pending again."""
+    """Make the failed jobs pending again. Their answers may change what precision needs."""
     pending.retry(connection, run.id)
+    if run.failed:
+        runs.forget_rounds(connection, run.id)
     return runs.get(connection, run.name)
 
 

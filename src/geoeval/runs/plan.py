@@ -73,7 +73,7 @@ def plan_run(loaded: LoadedRun) -> Summary:
     share = min(1, budget_usd / cost_usd) if budget_usd and cost_usd else 1
     if share < 1:
         warnings.append(f"The budget is likely to buy {share:.0%} of the jobs.")
-    outlook = study.outlook(snapshot.repeats, share * asked_share)
+    outlook = study.outlook(snapshot.repeats, share * asked_share, snapshot.precision)
     data = {
         "name": snapshot.name,
         "study": snapshot.study,

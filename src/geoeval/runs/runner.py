@@ -31,7 +31,7 @@ _NO_LOCAL_ON_FLEET = (
     '`geoeval run`, or serve the model yourself and use provider = "openai-compatible".'
 )
 
-_POLL_S = 0.1
+_POLL_S, _BATCH_POLL_S = 0.1, 0.5
 _STORE_PATIENCE_S = 30
 _CALLS_PER_WORKER = 256
 _WAIT_FOR_FLEET_S = 3
@@ -226,7 +226,7 @@ class Runner:
         troubled_since: float | None = None
         while not self._watcher.interrupts:
             now = self._clock.monotonic()
-            trouble = None
+            trouble, rest_s = None, _POLL_S
             try:
                 with self._database.read() as connection:
                     run = runs.get(connection, name)
@@ -240,6 +240,7 @@ class Runner:
                     self._attend(run.id)
                     attended_at = now
                 trouble = stack.broker.trouble()
+                rest_s = _BATCH_POLL_S if run.batched else _POLL_S
             except StoreUnavailableError as error:
                 trouble = str(error)
             except ServiceError:
@@ -255,7 +256,7 @@ class Runner:
                     "be stored. Free the database or the disk, and run it again."
                 )
             stack.revive()
-            self._clock.sleep(_POLL_S)
+            self._clock.sleep(rest_s)
 
     def _staff(self, stack: LocalStack, run: Run, jobs: int, waited_s: float) -> bool:
         """Start workers unless a fleet has some. Returns whether that is settled."""
