@@ -46,6 +46,8 @@ benchmark: .venv/.dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/fleet.py
 	$(BIN)/python benchmarks/size.py
+	$(BIN)/python benchmarks/batches.py
+	$(BIN)/python benchmarks/precision.py
 	$(BIN)/python benchmarks/results.py
 	$(BIN)/python benchmarks/report.py
 	$(BIN)/python benchmarks/detectors.py

@@ -19,6 +19,7 @@ from geoeval.store import runs, schema
 from geoeval.store.addresses import engine_for, url_of
 from geoeval.store.database import reading
 from geoeval.studies import study_of
+from support.batch_runs import KEY, assert_sent_once
 from support.endpoint import STORY, answer
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -30,16 +31,20 @@ pytestmark = pytest.mark.parametrize("engine", ["sqlite", "postgres"], indirect=
 
 @pytest.fixture(params=FILES, ids=lambda file: f"{file.parent.name}-{file.stem}")
 def run_file(request, engine):
+    restore(engine, request.param.with_name("geoeval.sql"))
+    return request.param
+
+
+def restore(engine, dump):
     """PostgreSQL gets the same rows, in the tables that its migrations had made by then.
 
     The stored address stays, as call keys hold it. The engine's calls never leave the process.
     """
     engine.home.mkdir()
     with contextlib.closing(sqlite3.connect(engine.home / "geoeval.db")) as stored:
-        stored.executescript(request.param.with_name("geoeval.sql").read_text())
+        stored.executescript(dump.read_text())
         if engine.config.database_url:
-            copy_to_postgres(stored, engine.config, revision=request.param.parent.name)
-    return request.param
+            copy_to_postgres(stored, engine.config, revision=dump.parent.name)
 
 
 def copy_to_postgres(stored, config, revision):
@@ -126,3 +131,16 @@ def test_it_resumes_and_its_metrics_are_of_all_its_answers_or_none(run_file, eng
 def test_sums_that_began_in_the_middle_of_a_run_give_no_figure(run_file, engine):
     engine.sql("UPDATE counters SET value = value - 1 WHERE name = 'mark:' RETURNING 1")
     assert figures(engine, "leakage") == figures(engine, "geocoding") == {}
+
+
+@pytest.mark.parametrize(
+    "dump", sorted(STORED.glob("*/open_batch.sql")), ids=lambda file: file.parent.name
+)
+def test_a_batch_that_was_open_at_the_upgrade_is_collected(engine, dump):
+    restore(engine, dump)
+    engine.environment["BATCH_KEY"] = KEY
+    service = engine.endpoint.serve_batches("anthropic")
+    items = json.loads(dump.with_suffix(".json").read_text())
+    service.restore({item: body.encode() for item, body in items.items()}, "m")
+    engine.resume()
+    assert_sent_once(engine, service, 3)

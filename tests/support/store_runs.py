@@ -4,12 +4,14 @@ From tests/: python -m support.store_runs stored/FORMAT
 """
 
 import contextlib
+import json
 import re
 import sqlite3
 import sys
 import tempfile
 from pathlib import Path
 
+from support.batch_runs import batch_run
 from support.endpoint import STORY, Endpoint, answer
 from support.project import Project
 
@@ -28,10 +30,30 @@ def store(folder):
             file.write_text(re.sub(r"http://127\.0\.0\.1:\w+", endpoint.url, file.read_text()))
             geoeval("run", str(file))
             geoeval("export", file.stem, "--out", str(file.with_suffix(".export.jsonl")))
-        with contextlib.closing(sqlite3.connect(geoeval.home / "geoeval.db")) as connection:
-            connection.execute("UPDATE database_info SET lease_broker = NULL")
-            (folder / "geoeval.sql").write_text("\n".join([*connection.iterdump(), ""]))
+        dump(geoeval, folder / "geoeval.sql")
+
+
+def store_open_batch(folder):
+    """A run that was interrupted while its provider held a batch, and that batch's items."""
+    with tempfile.TemporaryDirectory() as home, contextlib.closing(Endpoint()) as endpoint:
+        geoeval = Project(Path(home), endpoint)
+        file, service = batch_run(geoeval, "anthropic", 3, precision="auto")
+        service.takes_s = None
+        running = geoeval.start("run", file)
+        geoeval.wait_until(lambda: "running" in running.output.read_text())
+        running.terminate()
+        running.wait()
+        dump(geoeval, folder / "open_batch.sql")
+        items = {item: body.decode() for item, body in service.batches[0].items.items()}
+        (folder / "open_batch.json").write_text(json.dumps(items, indent=1) + "\n")
+
+
+def dump(geoeval, file):
+    with contextlib.closing(sqlite3.connect(geoeval.home / "geoeval.db")) as connection:
+        connection.execute("UPDATE database_info SET lease_broker = NULL")
+        file.write_text("\n".join([*connection.iterdump(), ""]))
 
 
 if __name__ == "__main__":
     store(Path(sys.argv[1]).resolve())
+    store_open_batch(Path(sys.argv[1]).resolve())

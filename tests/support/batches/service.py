@@ -78,6 +78,10 @@ class BatchService:
             batch.created_at -= age_s
             return batch
 
+    def restore(self, items, model):
+        """A batch that an earlier process created, with these bodies by id."""
+        return self._accept(Call({}, b"", {}), items, model)
+
     def handle(self, method, path, headers, body, query):
         """None if the request is not for the batch API."""
         for verb, pattern, step, name in self.routes:
