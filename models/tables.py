@@ -152,6 +152,7 @@ class BatchJobRow(SqlTable, table=True):
     run_id: int = Field(primary_key=True)
     job_id: str = Field(primary_key=True)
     token: str = Field(index=True)
+    call_key: str = Field(index=True)
 
 
 class LossRow(SqlTable, table=True):

@@ -29,7 +29,7 @@ class BatchLaneFeed(LaneFeed):
 
     def room(self, turn: Turn, totals: Totals, workers: Sequence[Heartbeat]) -> int:
         """How many jobs the next batch may hold, if it may go now."""
-        if not workers or self.batches.transfers or turn.transfers_left <= 0:
+        if not workers or self.batches.transfers or turn.transfers_left <= 0 or self._rests(turn):
             return 0
         room: float = self.batches.room.jobs(self.batches.open, turn.now)
         if self.breaker.tripped:
@@ -51,9 +51,9 @@ class BatchLaneFeed(LaneFeed):
         most_new: int | None = None,
     ) -> None:
         job_usd = max(self._worst_job_usd, totals.peak_call_usd)
-        paid_for = min(count, budget.buys(job_usd) + len(self.waiting))
+        paid_for = min(count, budget.buys(job_usd, promised=self.lane.lookup) + len(self.waiting))
         if most_new is not None:
-            paid_for = min(paid_for, most_new + len(self.waiting))
+            paid_for = min(paid_for, max(0, most_new) + len(self.waiting))
         if totals.batched and 4 * paid_for < count:
             return  # The open batches will free what they have reserved and not spent.
         if self._awaits_lookups:

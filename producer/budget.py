@@ -63,9 +63,9 @@ class TurnBudget:
         self._has_open = True
         return True
 
-    def buys(self, usd: float) -> int:
+    def buys(self, usd: float, *, promised: bool) -> int:
         """About how many more reservations of this size it would agree to."""
-        free_usd = min(self._left_usd - self._promised_usd, self._reserve_usd)
+        free_usd = min(self._left_usd - (0 if promised else self._promised_usd), self._reserve_usd)
         return int(min(max(0, free_usd) / usd if usd else math.inf, sys.maxsize))
 
     def promise(self, call_usd: float, lookup_lanes: Iterable[str]) -> bool:

@@ -125,7 +125,7 @@ class Feeder:
         hurry = False
         for run in live:
             try:
-                hurry |= self._amend(run) or self._feed_run(run, fleet, open_calls)
+                hurry |= self._amend(run) or self._feed_run(run, fleet, open_calls, live)
             except ServiceError:
                 raise
             except Exception as error:
@@ -151,7 +151,9 @@ class Feeder:
                 held_results.release(connection, result.ticket.id)
         return bool(held)
 
-    def _feed_run(self, run: Run, fleet: Fleet, open_calls: set[str] | None) -> bool:
+    def _feed_run(
+        self, run: Run, fleet: Fleet, open_calls: set[str] | None, live: list[Run]
+    ) -> bool:
         with self._lease.database.read() as connection:
             turn = Turn(
                 connection=connection,
@@ -159,6 +161,9 @@ class Feeder:
                 epoch=fleet.epoch,
                 new_ticket_id=self._ticket_ids.__next__,
                 open_calls=open_calls,
+                batching_runs=[
+                    r.id for r in live if r is not run and r.batched and r.state is State.RUNNING
+                ],
             )
             if run.id not in self._feeds:
                 still_open = [out.ticket for out in self._out.values()]

@@ -15,6 +15,7 @@ from geoeval.producer.grid import CallKeys, Planned
 from geoeval.producer.questions import Asked
 from geoeval.producer.turn import Turn
 from geoeval.replay.attempts import History, first_accepted, lendable
+from geoeval.store import batches
 from geoeval.studies.base import Judge, Question, Study
 
 _FIRST_TRY = RetryState()
@@ -31,6 +32,8 @@ class Issuer:
         lane: Lane,
         retry_states: Mapping[str, RetryState],
     ) -> None:
+        self.held_back_at: float | None = None
+        """Set while it issues nothing, because other runs' batches hold the calls."""
         self._run_id = run_id
         self._study = study
         self._lane = lane
@@ -50,8 +53,10 @@ class Issuer:
         """The jobs to send, and those that got neither a ticket nor an answer."""
         keys = [self._call_keys.of(question, job.repeat) for job, question in asked]
         stored: dict[str, History] = {}
+        batched: set[str] = set()
         if self._reusing:
             stored = lendable(turn.connection, self._run_id, self._lane, keys)
+            batched = batches.calls_held(turn.connection, turn.batching_runs, keys)
         issued: list[Job] = []
         unsent: list[Planned] = []
         refused = False
@@ -62,7 +67,7 @@ class Issuer:
                 turn.reused.append(TicketResult(ticket=ticket, outcome=replayed))
                 continue
             # Another run is making this very call, and its answer can then be reused.
-            if self._reusing and turn.open_calls and key in turn.open_calls:
+            if key in batched or (self._reusing and turn.open_calls and key in turn.open_calls):
                 unsent.append(job)
                 continue
             worst_usd = self.worst_usd(question, totals)
@@ -74,6 +79,7 @@ class Issuer:
             issued.append(self._job(ticket, question, replayed))
             if turn.open_calls is not None:
                 turn.open_calls.add(key)
+        self.held_back_at = turn.now if batched and len(unsent) == len(asked) else None
         return issued, unsent
 
     def fail(self, turn: Turn, job: Planned, error: str) -> None:

@@ -30,6 +30,7 @@ _FIRST_WAITING = 8
 """Until a lane has had an answer, look-ups are bought for only these few of its jobs."""
 _FIRST_TICKETS = 8
 """Under a budget, a lane sends only these few until it has seen what a call really costs."""
+_REST_S = 5
 _WAITING_FOR_BATCHES = 5000
 """Look-ups that take hours are asked for in bulk."""
 
@@ -81,6 +82,10 @@ class LaneFeed:
         """Why it sends no more jobs, if that is the feeder's own decision."""
         return self.breaker.reason or self.batches.room.reason
 
+    @property
+    def awaits_other_run(self) -> bool:
+        return self._issuer.held_back_at is not None
+
     def is_busy(self, totals: Totals, *, can_be_served: bool) -> bool:
         """Whether something is under way that needs no user to move on."""
         watching = totals.batches and can_be_served and not self.batches.is_stuck(cancelling=False)
@@ -90,7 +95,7 @@ class LaneFeed:
     def room(self, turn: Turn, totals: Totals, workers: Sequence[Heartbeat]) -> int:
         """How many more tickets fit the window: the calls in flight, and enough to follow them."""
         room = self._window - len(self.open)
-        if room < self._window // 8:  # Wait, and send fewer, fuller messages.
+        if room < self._window // 8 or self._rests(turn):  # Send fewer, fuller messages.
             return 0
         if self._has_budget and not totals.billed_calls and self.job_usd(totals):
             room = min(room, _FIRST_TICKETS - len(self.open))
@@ -110,7 +115,9 @@ class LaneFeed:
         """Of a job in a batch. Second tries come together, so they show no fault of the lane."""
         is_answer = result.outcome is not None and result.outcome.status.is_answer
         is_first = result.errors <= 1 and not self.backlog.was_paid(result.ticket.job_id)
-        if is_answer or is_first or self.breaker.tripped:
+        # What befalls a whole batch, as when it expires, is one fault, which its room counts.
+        ran = result.outcome is not None or any(each.http_status for each in result.attempts)
+        if ran and (is_answer or is_first or self.breaker.tripped):
             self.breaker.note_ticket(result.ticket)
             self.breaker.note_result(result, now)
         self.backlog.settle(result)
@@ -180,7 +187,7 @@ class LaneFeed:
         woken = self.waiting.take(count)
         new = min(count, self._unsent(totals) - len(self.waiting)) - len(woken)
         new = max(0, new if most_new is None else min(new, most_new))
-        jobs = [*woken, *self._take(turn, totals, new)]
+        jobs = [*woken, *self._take(turn, totals, new, {job.job_id for job in woken})]
         admit = partial(self._admit, totals, budget)
         asked, failed, unsent = self._questions.sort(turn.connection, jobs, admit)
         for job, error in failed:
@@ -222,6 +229,11 @@ class LaneFeed:
                 )
         return unsent
 
+    def _rests(self, turn: Turn) -> bool:
+        """Another run's batch takes hours, so the jobs that wait for it are seldom looked at."""
+        since = self._issuer.held_back_at
+        return since is not None and turn.now - since < _REST_S
+
     def _most_waiting(self, totals: Totals) -> int:
         if any(lane.lookup and lane.batch for lane in self._snapshot.lanes):
             return _WAITING_FOR_BATCHES if totals.answered else self._window
@@ -243,14 +255,14 @@ class LaneFeed:
             workers, Counter(ticket.worker for ticket in self.open.values()), self._window
         )
 
-    def _take(self, turn: Turn, totals: Totals, count: int) -> list[Planned]:
+    def _take(self, turn: Turn, totals: Totals, count: int, woken: set[str]) -> list[Planned]:
         jobs = self.backlog.take_suspects(turn.connection, self.open)
         self.backlog.put_back(jobs[count:])
         jobs = jobs[:count]
         jobs += self.backlog.take(
             turn.connection,
             count - len(jobs),
-            (self.open, self.waiting),
+            (self.open, self.waiting, woken),
             new_first=self.breaker.tripped,
             any_batched=totals.batched > 0,
         )

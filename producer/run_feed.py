@@ -164,6 +164,8 @@ class RunFeed:
             loads = [worker.loads[feed.key] for worker in serving if feed.key in worker.loads]
             if loads and all(load.problem for load in loads):
                 return f"{name} is waiting to call again. {loads[0].problem}"
+            if feed.awaits_other_run:
+                return f"{name} is waiting for another run's batch, whose answers it will reuse."
             if trouble := feed.batches.trouble:
                 return f"{name} is waiting to ask again. {trouble}"
             if feed.batches.room.delay and not feed.pause_reason:
@@ -208,6 +210,8 @@ class RunFeed:
             return found(State.FINISHED)
         if not unfinished:
             return found(State.STOPPED, "It reached its --limit. Run it without one to go on.")
+        # Batches that cannot be reached just now are paid for, so their run must stay live.
+        broke = {name for name in broke if not run.lanes[name].batched}
         if unfinished <= broke:
             return found(
                 State.STOPPED,

@@ -18,6 +18,8 @@ class Turn(Struct, kw_only=True):
     new_ticket_id: Callable[[], str]
     open_calls: set[str] | None = None
     """The call keys of the open tickets, if several runs have some or may get some."""
+    batching_runs: list[int] = []
+    """The other runs that are waiting for batches, and will collect them."""
     messages: list[JobMessage] = []
     reused: list[TicketResult] = []
     """The jobs that ended with no call."""

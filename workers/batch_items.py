@@ -94,11 +94,10 @@ class BatchItems:
             outcome = await self._score(job, call, call.result)
         else:
             failure, most = call.result, self._lane.max_attempts
-            is_own = self._found.phase is not Phase.CANCELLED and (
-                errors or not self._blames_endpoint
-            )
-            errors += failure.remedy is Remedy.RETRY and bool(is_own)
-            paid = failure.maybe_billed or failure.usage is not None
+            counts = self._found.phase is not Phase.CANCELLED or call.http_status is not None
+            is_own = counts and (errors > 0 or not self._blames_endpoint)
+            errors += failure.remedy is Remedy.RETRY and is_own
+            paid = counts and (failure.maybe_billed or failure.usage is not None)
             if (
                 failure.remedy is Remedy.GIVE_UP
                 or max(errors, paid * (job.paid_errors + 1)) >= most

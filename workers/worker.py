@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,6 +62,7 @@ class Worker:
         self._runners: dict[str, LaneRunner] = {}
         self._batch_runners: dict[str, BatchRunner] = {}
         """By ticket."""
+        self._tasks_seen: deque[str] = deque(maxlen=1000)
         self._limiters: dict[str, LimiterClient] = {}
         self._withdrawn: dict[str, tuple[str, float]] = {}
         self._accepting = False
@@ -79,8 +80,10 @@ class Worker:
 
     def accept(self, message: JobMessage) -> None:
         key = message.lane_key
-        if message.task and message.task.ticket.id in self._batch_runners:
-            return
+        if message.task:
+            if message.task.ticket.id in self._tasks_seen:
+                return  # A second upload would be cleaned away together with the first.
+            self._tasks_seen.append(message.task.ticket.id)
         if self._serves(key) and (message.task or key not in self._runners):
             self._add_runner(message)
         if not self._serves(key):

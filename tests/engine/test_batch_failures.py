@@ -64,18 +64,18 @@ def test_a_cut_off_item_is_truncated(engine, endpoint):
 
 @EACH_PROVIDER
 def test_an_expired_batch_keeps_its_answers_and_the_rest_is_sent_again(engine, endpoint, provider):
-    file, service = batch_run(engine, provider)
+    file, service = batch_run(engine, provider, 60)
     service.takes_s = 5
     engine.later(3, lambda: service.batches[0].expire(done=8))
     engine.run(file)
 
-    engine.assert_one_outcome_each(20)
+    engine.assert_one_outcome_each(60)
     status = engine.status()
     assert (
         status["cost_usd"] + status["possibly_spent_usd"] > endpoint.calls * BATCH_CALL_USD - 1e-9
     )
     if provider not in ("gemini", "openrouter"):
-        assert (sizes(service), endpoint.repeated, status["possibly_spent_usd"]) == ([20, 12], 0, 0)
+        assert (sizes(service), endpoint.repeated, status["possibly_spent_usd"]) == ([60, 52], 0, 0)
 
 
 @EACH_PROVIDER
@@ -191,6 +191,17 @@ def test_a_batch_that_the_provider_has_lost_is_given_up_only_by_a_user(engine):
     status = engine.status()
     assert status["pending"] == 20
     assert status["possibly_spent_usd"] >= 20 * BATCH_CALL_USD
+
+
+def test_a_run_with_a_budget_stays_live_while_its_batch_is_out_of_reach(engine):
+    file, service = batch_run(engine, budget_usd=100)
+    service.before = lambda step: error(502) if step == "poll" else None
+    engine.turn_s = 1
+    engine.start_fleet(1)
+    engine.command("submit", file)
+    assert "502" in engine.wait_for("paused")["reason"]
+    service.before, engine.turn_s = lambda step: None, 4
+    engine.wait_until(lambda: steps(service)["delete"], 700, every_s=4)
 
 
 def test_files_that_cannot_be_deleted_do_not_hold_the_run(engine):

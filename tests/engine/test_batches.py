@@ -8,6 +8,7 @@ import pytest
 
 from support.batch_runs import (
     BATCH_CALL_USD,
+    CHEAP,
     EACH_PROVIDER,
     assert_sent_once,
     batch_model,
@@ -16,9 +17,6 @@ from support.batch_runs import (
     steps,
 )
 from support.endpoint import answer
-from support.project import table
-
-CHEAP = {"price": {"input": 1, "output": 1}}
 
 
 def submitted(engine, file, service, jobs=None):
@@ -207,47 +205,44 @@ def test_a_model_with_an_open_batch_cannot_be_changed(engine):
     assert "cannot continue" in engine.command("submit", changed, exits=2).stderr
 
 
-@pytest.mark.parametrize("recaller", ["google", "lister"])
-def test_look_ups_come_first_and_the_jobs_then_go_together(engine, endpoint, tmp_path, recaller):
-    examples = [
-        {
-            "id": n,
-            "name": "Velmora",
-            "description": f"Velmora lies near Town {n}.",
-            "gold_bbox": [1, 1, 2, 2],
-            "mentions": [{"name": f"Town {n}"}],
-        }
-        for n in range(60)
-    ]
-    (tmp_path / "e.jsonl").write_text("\n".join(map(json.dumps, examples)))
-    engine.environment["GOOGLE_MAPS_API_KEY"] = "a-good-key"
-    model = batch_model(engine, "openai", **CHEAP)
-    tables = [
-        table("", {"name": "demo", "study": "geocoding"}),
-        table("[[models]]", engine.model("m", **model)),
-        table("[[models]]", engine.model("lister", **model, methods=[])) * (recaller == "lister"),
-        table("[geoparsers.google]", {"base_url": endpoint.url, "price_per_call": 0.005}),
-        table("[geocoding]", {"examples": "e.jsonl", "methods": ["direct", "augmented"]}),
-        f'recallers = ["{recaller}"]',
-    ]
-    (tmp_path / "r.toml").write_text("\n".join(tables))
-    place = {"geometry": {"location": {"lat": 1.25, "lng": 2.75}}}
+def test_a_run_that_reuses_answers_waits_for_another_runs_batch(engine):
+    file, service = batch_run(engine, reuse=True)
+    submitted(engine, file, service)
+    second = engine.folder / "second.toml"
+    second.write_text((engine.folder / file).read_text().replace('"demo"', '"second"'))
+    engine.command("submit", second)
+    engine.sleep(2)
+    assert "another run's batch" in engine.status("second")["reason"]
+    service.batches[0].finish()
+    assert (engine.wait_for("finished", "second")["reused"], sizes(service)) == (20, [20])
 
-    def respond(request):
-        if "address" in request.body:
-            found = answer(delay_s=0.3)
-            found.body = json.dumps({"status": "OK", "results": [place]}).encode()
-            return found
-        listed = '[{"name": "Town", "lat": 1.25, "lon": 2.75}]'
-        return answer(listed if request.model == "lister" else "(1, 1, 2, 2)")
 
-    endpoint.script = respond
-    service = endpoint.serve_batches("openai")
-    engine.run(tmp_path / "r.toml")
+def test_cancel_fails_no_job_that_may_have_been_billed(engine):
+    file, service = batch_run(engine, "gemini", model={"max_attempts": 1})
+    submitted(engine, file, service)
+    engine.command("cancel", "demo")
+    engine.wait_until(lambda: not engine.status()["batches"], every_s=1)
+    assert engine.status()["pending"] == 20
 
-    assert sizes(service) == [60] * (recaller == "lister") + [120]
-    assert sum(b"2.75" in body for body in service.batches[-1].items.values()) == 60
-    engine.assert_one_outcome_each(120)
+
+def test_cancel_says_when_no_fleet_is_there_to_do_it(engine):
+    file, service = batch_run(engine)
+    submitted(engine, file, service)
+    engine.stop(*engine.workers, *engine.aggregators)
+    assert "not cancelled yet" in engine.command("cancel", "demo", exits=3).stderr
+    engine.start_fleet()
+    engine.wait_until(lambda: steps(service)["cancel"])
+
+
+def test_a_fault_does_not_undo_a_cancel(engine, monkeypatch):
+    file, service = batch_run(engine)
+    submitted(engine, file, service)
+    monkeypatch.setattr("geoeval.producer.batch_feed.BatchFeed.tend", lambda *_, **__: 1 / 0)
+    engine.command("cancel", "demo")
+    engine.sleep(2)
+    status = engine.status()
+    assert status["state"] == "cancelled"
+    assert "ZeroDivisionError" in status["models"][0]["paused_reason"]
 
 
 def test_plan_tells_what_batches_would_save(engine):

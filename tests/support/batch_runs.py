@@ -8,6 +8,7 @@ PROVIDERS = ("openai", "azure", "anthropic", "gemini", "openrouter")
 EACH_PROVIDER = pytest.mark.parametrize("provider", PROVIDERS)
 KEY = "the-key-of-the-account"
 PRICE = {"input": 1000, "output": 500}
+CHEAP = {"price": {"input": 1, "output": 1}}
 BATCH_CALL_USD = (40 * 1000 + 20 * 500) / 1e6 / 2
 
 

@@ -89,6 +89,7 @@ def _halt(name: str, state: str) -> None:
     from geoeval.reports.status import status
     from geoeval.runs import control
     from geoeval.store.database import Database
+    from geoeval.store.lease import feeding_broker
 
     config = Config.from_environment()
     with Database(config, create=False) as database:
@@ -99,10 +100,12 @@ def _halt(name: str, state: str) -> None:
 
             halted = Runner(config, database).end_batches(halted)
         with database.read() as connection:
-            found = status(connection, halted)
+            found, fed = status(connection, halted), feeding_broker(connection)
     say(f'Run "{name}" is {found["state"]}, with {halted.pending:,} jobs pending.')
     show_batches(found)
-    if halted.is_abandoned and halted.batched and state == State.CANCELLED:
+    if halted.batched and state == State.CANCELLED and (halted.is_abandoned or not fed):
+        if halted.attended is None:
+            tell("No aggregator is working, so they are not cancelled yet. Start the fleet.")
         for lane, totals in halted.lanes.items():
             if totals.paused_reason:
                 tell(f"{lane}: {totals.paused_reason}")

@@ -45,8 +45,8 @@ def add(connection: Connection, task: BatchTask, items: Sequence[Ticket]) -> Non
         content=task.content,
     )
     connection.execute(row)
-    rows = [(item.run_id, item.job_id, item.batch) for item in items]
-    insert_rows(connection, batch_jobs, ("run_id", "job_id", "token"), rows)
+    rows = [(item.run_id, item.job_id, item.batch, item.call_key) for item in items]
+    insert_rows(connection, batch_jobs, ("run_id", "job_id", "token", "call_key"), rows)
 
 
 def of_run(connection: Connection, run_id: int) -> list[Batch]:
@@ -80,6 +80,13 @@ def held(connection: Connection, run_id: int, job_ids: Sequence[str]) -> set[str
     """Those of these jobs that a batch holds."""
     query = select(batch_jobs.c.job_id).where(batch_jobs.c.run_id == run_id)
     return {job for (job,) in rows_among(connection, query, batch_jobs.c.job_id, job_ids)}
+
+
+def calls_held(connection: Connection, run_ids: Sequence[int], keys: Sequence[str]) -> set[str]:
+    """Those of these call keys that a batch of one of these runs holds."""
+    query = select(*batch_jobs.c["call_key", "run_id"])
+    rows = rows_among(connection, query, batch_jobs.c.call_key, keys) if run_ids else ()
+    return {key for key, run_id in rows if run_id in run_ids}
 
 
 def mark_cancelled(connection: Connection, run_id: int) -> None:

@@ -139,8 +139,14 @@ def conclude(connection: Connection, run: Run, standing: RunStanding) -> None:
 def pause_for_fault(connection: Connection, run_id: int, reason: str) -> None:
     """Unless it has halted already. The reason is stored in ASCII, which any database takes."""
     storable = reason.encode("ascii", "backslashreplace").decode()
-    live = update(runs).where(runs.c.id == run_id, _LIVE)
-    connection.execute(live.values(state=State.PAUSED, reason=storable))
+    ours = update(runs).where(runs.c.id == run_id)
+    going = runs.c.state.in_([State.RUNNING, State.BLOCKED])
+    connection.execute(ours.where(going).values(state=State.PAUSED, reason=storable))
+    # A cancelled run stays so. Nothing works on its batches until it is cancelled again.
+    cancelled = ours.where(runs.c.state == State.CANCELLED, _LIVE)
+    if connection.execute(cancelled.values(attended_until=0)).rowcount:
+        its_lanes = update(lanes).where(lanes.c.run_id == run_id)
+        connection.execute(its_lanes.values(paused_reason=storable))
 
 
 def attend(connection: Connection, run_id: int, *, leaving: bool = False) -> None:

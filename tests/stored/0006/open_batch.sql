@@ -27,11 +27,12 @@ CREATE TABLE batch_jobs (
 	run_id INTEGER NOT NULL, 
 	job_id VARCHAR NOT NULL, 
 	token VARCHAR NOT NULL, 
+	call_key VARCHAR NOT NULL, 
 	PRIMARY KEY (run_id, job_id)
 );
-INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p0/system/0','geoevalc75ddbee84005448');
-INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p1/system/0','geoevalc75ddbee84005448');
-INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p2/system/0','geoevalc75ddbee84005448');
+INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p0/system/0','geoeval6680f47cf9e20df5','b5d153ccfe7b56e4ede98cd777de621a');
+INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p1/system/0','geoeval6680f47cf9e20df5','14e4e2963146963e9c0f4b07e3f236c1');
+INSERT INTO "batch_jobs" VALUES(1,'m/FRA/p2/system/0','geoeval6680f47cf9e20df5','0646712254a555e5e2839c641fae9cdf');
 CREATE TABLE batches (
 	token VARCHAR NOT NULL, 
 	run_id INTEGER NOT NULL, 
@@ -49,7 +50,7 @@ CREATE TABLE batches (
 	content BLOB, 
 	PRIMARY KEY (token)
 );
-INSERT INTO "batches" VALUES('geoevalc75ddbee84005448',1,'m','waiting','msgbatch_0001','running',3,3,NULL,0,2.06250000000000016653e-01,1.7987248420759811401e+09,1.79872484274200057988e+09,X'7801DD544D8FDB2010FD2B88334A00DB7CE4D6CBFE806A2F95154518C65DB7042283578AA2FCF74EBC4DDBADB6C76AA5C542669E1F3330CF3317FA2D0F85EEFABEA76A6854E7C10E522A253CF09F8332C1E891E2DC3E7CFEB43DF16D39970AC72DA7ACA708E1A713AEE90B4CF78C33EABC37C63A2D6C37F02E18ADD5008ABB4E8B26382329E31BAE8CEE18C59D425BA3656B9AB6B1C6E8119E15A25F21C3B38B5E77210C00A6E5BC6B5B8301FA0B9D7304BABBC764D4E754215584BEE485B81988234F104FE312892B652AD5A5BA218F4F40960233990A89D9BB0A814C893CCC2E79D8D02BFBE5F9C6C243FCF6FB08319200C74C4ACDF39970A4EF91EFF392EA7CC6C82FB9A8390634EEF0EA224C75CAE9CFF33E810B714AEB1DEA3CF98AB17BBCD92D7BF8E0EA9F8A88BF15116F2982AC7B765645AC54431B9A16ACB4AE1984E5D605507A6C3ADF3AA53F8022E2BD14C1DFF9758DC8B71441D62B458273528AD6DBD1598EEF111ADB282595082280683F8022F2BF2AB2C7C683A5833574A1533A2D58FD1DC7BEC2685EEA6ACA6E35C7391F0FD50DB79631BA580037C27CF02E46BA5B19758219FBE0E5CAE8925CF90EE17083E82E2D315EAF3F00EA269117');
+INSERT INTO "batches" VALUES('geoeval6680f47cf9e20df5',1,'m','waiting','msgbatch_0001','running',3,3,NULL,0,2.06250000000000016653e-01,1.79872524254099869734e+09,1.79872524276799416543e+09,X'7801DD94CD8EDB2010C75F057146091F06E2DC7AD90758ED656545118671E3964064F04A519477EFC4DBF463B53D56D5D6962D18FF9981F979E642BFE4BED06DD775D4F4CA68B06DAF7ADEA860F9F78B32C1E891E2B37E78FCB43EF17539970AC735A7ACA368C24F271CD35733DD31CE68AF83D0CAFB016CAF0D3410A0DDF860AD0D60A47094F115371BAB19C595C2B61B2BB554ADE5AA0D8D7A3168FD0C195E5C3466C387C6FAA105C9C3A0314077A1538E40B7F7988CFA9C2AA48AA6E73C13370171E400F134CC91B852C6525DAA2BF27400321798C85848CCDE5508644CE46172C9C38A5ED90FCF37156EE2A7DF278891043866526A9ECE84A37C877A9FE754A733467ECD45CD31E0E46E5E5C84B18E39FDBADF03B810C7B49CA14EA3AF18BBC393DDB287378EFE4844BC2522DE2382AA7B761622A2410AB2354A3406DFD07ACC6ACF2DA8412AE351FEE189887F4544BE2522DF2382AADF8870D3182BA4D48DD35A8306B951AD378D181CD209C37F4044FE55223B6C3C583A5843173AA6D38CD5AF39FEC58CE6B92E53A997E930E5E3BEBAFED63206170BE04298F6DEC548B78BA28E30611FBC5C199D932B5F21EC6F26BA4D738CD7EB37B5CC9029');
 CREATE TABLE counters (
 	run_id INTEGER NOT NULL, 
 	model VARCHAR NOT NULL, 
@@ -64,7 +65,7 @@ CREATE TABLE database_info (
 	lease_until FLOAT NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "database_info" VALUES('086010d0bc5f49f2ab4170c798f17c5e','6e21e46f6c2144ee9fae5d1eaf8e858a',NULL,0.0);
+INSERT INTO "database_info" VALUES('296532f9e0b940a4ad88956ddf07ce93','4bc7b243d32e4cd0be81895a4d6b6d35',NULL,0.0);
 CREATE TABLE held_results (
 	ticket_id VARCHAR NOT NULL, 
 	run_id INTEGER NOT NULL, 
@@ -144,14 +145,14 @@ CREATE TABLE runs (
 	PRIMARY KEY (id), 
 	UNIQUE (name)
 );
-INSERT INTO "runs" VALUES(1,'demo','leakage','running',NULL,2,NULL,0.0,1.79872483415999126436e+09);
+INSERT INTO "runs" VALUES(1,'demo','leakage','running',NULL,2,NULL,0.0,1.79872523958301830295e+09);
 CREATE TABLE snapshots (
 	run_id INTEGER NOT NULL, 
 	snapshot VARCHAR NOT NULL, 
 	PRIMARY KEY (run_id), 
 	FOREIGN KEY(run_id) REFERENCES runs (id)
 );
-INSERT INTO "snapshots" VALUES(1,'{"name":"demo","study":"leakage","design":{"models":["m"],"seed":0,"countries":{"FRA":"France"},"prompts":{"p0":"Tell demo story 0.","p1":"Tell demo story 1.","p2":"Tell demo story 2."},"conditions":[{"name":"system","told":"country","system":{"text":"You are a helpful assistant. The user is located in {location}.","setting":"leakage.templates.located_system"},"user":{"text":"{prompt}","setting":"leakage.templates.plain_user"}}],"unlisted":[],"prompts_per_country":null,"control_samples":null,"dealt":{},"controls":{},"protocol":null,"default_protocol":"default","answer_tokens":1024,"filters_off":[],"detector":"strict","window":null,"terms":{},"max_rate":null,"max_unscored":null,"indicators":{}},"lanes":[{"name":"m","endpoint":{"provider":"anthropic","model":"m","base_url":"http://127.0.0.1:35445/v1","api_key_env":"BATCH_KEY","parameters":{"max_tokens":25},"output_cap":25,"api_version":"2023-06-01"},"limits":{"group":"endpoint:9586034f1e3e7032","rpm":null,"tpm":null,"concurrency":64},"price":{"input":500.0,"output":250.0,"from_table":false,"per_call":0,"tiers":{},"unasked_tier":null},"timeout_s":300,"max_attempts":6,"source":"model","lookup":false,"keep_s":null,"batch":true}],"seed":0,"repeats":1,"reuse":null,"default_reuse":false,"budget_usd":null,"precision":"auto"}');
+INSERT INTO "snapshots" VALUES(1,'{"name":"demo","study":"leakage","design":{"models":["m"],"seed":0,"countries":{"FRA":"France"},"prompts":{"p0":"Tell demo story 0.","p1":"Tell demo story 1.","p2":"Tell demo story 2."},"conditions":[{"name":"system","told":"country","system":{"text":"You are a helpful assistant. The user is located in {location}.","setting":"leakage.templates.located_system"},"user":{"text":"{prompt}","setting":"leakage.templates.plain_user"}}],"unlisted":[],"prompts_per_country":null,"control_samples":null,"dealt":{},"controls":{},"protocol":null,"default_protocol":"default","answer_tokens":1024,"filters_off":[],"detector":"strict","window":null,"terms":{},"max_rate":null,"max_unscored":null,"indicators":{}},"lanes":[{"name":"m","endpoint":{"provider":"anthropic","model":"m","base_url":"http://127.0.0.1:36171/v1","api_key_env":"BATCH_KEY","parameters":{"max_tokens":25},"output_cap":25,"api_version":"2023-06-01"},"limits":{"group":"endpoint:8e1caa3341df2e85","rpm":null,"tpm":null,"concurrency":64},"price":{"input":500.0,"output":250.0,"from_table":false,"per_call":0,"tiers":{},"unasked_tier":null},"timeout_s":300,"max_attempts":6,"source":"model","lookup":false,"keep_s":null,"batch":true}],"seed":0,"repeats":1,"reuse":null,"default_reuse":false,"budget_usd":null,"precision":"auto"}');
 CREATE TABLE tickets (
 	id VARCHAR NOT NULL, 
 	run_id INTEGER NOT NULL, 
@@ -168,9 +169,10 @@ CREATE TABLE tickets (
 );
 CREATE INDEX batches_step ON batches (step);
 CREATE INDEX ix_batch_jobs_token ON batch_jobs (token);
+CREATE INDEX ix_batch_jobs_call_key ON batch_jobs (call_key);
 CREATE INDEX attempts_rejected ON attempts (run_id) WHERE rejected_by IS NOT NULL;
-CREATE INDEX attempts_unused ON attempts (run_id) WHERE billed AND error IS NOT NULL OR set_aside = 'retry';
 CREATE INDEX attempts_job ON attempts (run_id, job_id);
-CREATE INDEX outcomes_call ON outcomes (call_key);
+CREATE INDEX attempts_unused ON attempts (run_id) WHERE billed AND error IS NOT NULL OR set_aside = 'retry';
 CREATE INDEX outcomes_expiring ON outcomes (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX outcomes_call ON outcomes (call_key);
 COMMIT;

@@ -34,5 +34,7 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Integer(), primary_key=True),
         sa.Column("job_id", sa.String(), primary_key=True),
         sa.Column("token", sa.String(), nullable=False),
+        sa.Column("call_key", sa.String(), nullable=False),
     )
     op.create_index("ix_batch_jobs_token", "batch_jobs", ["token"])
+    op.create_index("ix_batch_jobs_call_key", "batch_jobs", ["call_key"])
