@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import urllib.request
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -10,15 +9,15 @@ from typing import cast
 
 import aiohttp
 import httpx
-from httpx_aiohttp import AiohttpTransport
 from msgspec import Struct
 from msgspec.structs import replace
 
 from geoeval.models.calls import Allowance, Failure, Message, Remedy, Reply
 from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
-from geoeval.services.keys import Redactor, host_of, is_loopback
+from geoeval.services.keys import Redactor
 from geoeval.workers import long_texts
+from geoeval.workers.transport import AiohttpTransport
 
 _LARGEST_REPLY = 16 << 20
 _VERSION = version("geoeval")
@@ -52,12 +51,7 @@ TransportTo = Callable[[str], httpx.AsyncBaseTransport]
 
 
 def transport_to(url: str) -> httpx.AsyncBaseTransport:
-    # httpx's own pool manages a few dozen calls a second when hundreds are in flight. Its client
-    # adds cookies, redirects and logged URLs, which we do not want, so we use the transport alone.
-    # Idle connections close before the 5 s at which many servers close them, because a call lost
-    # to that race would count as possibly billed.
-    limits = httpx.Limits(max_connections=None, keepalive_expiry=4)
-    return AiohttpTransport(verify=url.startswith("https:"), limits=limits, proxy=_proxy(url))
+    return AiohttpTransport(url)
 
 
 class HttpCaller(ABC):
@@ -146,16 +140,6 @@ class HttpCaller(ABC):
         detail = " ".join(self._redactor.clean_text(str(error)).split())[:200]
         what = "Cannot connect to" if unreachable else "Lost the connection to"
         return f"{what} {self._base_url}: {detail or type(error).__name__}"
-
-
-def _proxy(url: str) -> httpx.Proxy | None:
-    host = host_of(url)
-    if is_loopback(host) or urllib.request.proxy_bypass(host):
-        return None
-    address = urllib.request.getproxies().get(url.partition(":")[0])
-    if not address:
-        return None
-    return httpx.Proxy(address if "://" in address else f"http://{address}")
 
 
 def account(call: Call, lane: Lane, reserved_usd: float) -> Attempt:

@@ -101,6 +101,7 @@ def test_a_key_reaches_its_provider_and_nothing_else_not_even_the_proxy(geoeval,
         network = {"SSL_CERT_FILE": "authority.pem", "https_proxy": address}
         done = geoeval("run", file, exits=3, MY_KEY=f" {key}\n", **network)
     assert {request.headers["authorization"] for request in secure.requests} == {f"Bearer {key}"}
+    assert not any("proxy-authorization" in request.headers for request in secure.requests)
     assert proxy.heads
     for head in proxy.heads:
         assert head.startswith("CONNECT llm.invalid:443 ")

@@ -74,3 +74,31 @@ def test_a_compressed_reply_is_read(geoeval, endpoint):
     packed = Response(gzip.compress(answer().body), headers={"Content-Encoding": "gzip"})
     endpoint.script = lambda request: packed
     assert call_once(geoeval).result.text == STORY
+
+
+def test_a_reply_is_too_large_by_its_size_when_unpacked(geoeval, endpoint):
+    packed = Response(gzip.compress(b" " * (17 << 20)), headers={"Content-Encoding": "gzip"})
+    endpoint.script = lambda request: packed
+    assert "larger than 16 MB" in call_once(geoeval).result.reason
+
+
+def use_proxy(monkeypatch, scheme, address):
+    monkeypatch.setenv(f"{scheme}_proxy", address)
+    monkeypatch.setenv("no_proxy", "")
+
+
+def test_a_proxy_for_plain_http_gets_its_password_with_the_request(geoeval, endpoint, monkeypatch):
+    use_proxy(monkeypatch, "http", endpoint.url.replace("//", "//me:secret@"))
+    assert call_once(geoeval, base_url="http://llm.invalid/v1").result.text == STORY
+    [headers] = (request.headers for request in endpoint.requests)
+    assert (headers["host"], headers["proxy-authorization"]) == (
+        "llm.invalid",
+        "Basic bWU6c2VjcmV0",
+    )
+
+
+@pytest.mark.parametrize("listens", [False, True], ids=["down", "opens no tunnel"])
+def test_a_call_that_a_proxy_stops_cannot_be_billed(geoeval, endpoint, monkeypatch, listens):
+    use_proxy(monkeypatch, "https", endpoint.url if listens else f"127.0.0.1:{free_port()}")
+    call = call_once(geoeval, base_url="https://llm.invalid/v1")
+    assert (call.unreachable, call.result.maybe_billed) == (True, False)
