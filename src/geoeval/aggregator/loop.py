@@ -14,11 +14,19 @@ from geoeval.store.lease import Lease
 
 log = logging.getLogger(__name__)
 
-_TURN_S = 0.025
-"""The shortest turn. Each costs two commits, so short ones only burn time."""
+_SHORTEST_TURN_S, _LONGEST_TURN_S = 0.025, 0.1
+_SHARE_PER_TURN = 0.25
+"""A turn costs as much as a hundred results do, so it lasts until this share of the open tickets
+should have ended. About half of them wait at the workers, which so do not run dry meanwhile."""
 _IDLE_S = 0.1
 _RETRY_S = 0.25
 _LINGER_S = 10
+
+
+def _turn_s(open_tickets: int, results: int, since_s: float) -> float:
+    """How long a turn should last, if the last `since_s` brought so many results."""
+    wanted_s = _SHARE_PER_TURN * open_tickets * since_s / results if results else 0
+    return min(max(wanted_s, _SHORTEST_TURN_S), _LONGEST_TURN_S)
 
 
 class Aggregator:
@@ -33,6 +41,7 @@ class Aggregator:
         self._stop_at: float | None = None
         self._last_said: str | None = None
         self._hurry = False
+        self._read_at = self._clock.monotonic()
 
     def run(self) -> None:
         """Work until SIGINT or SIGTERM."""
@@ -80,6 +89,8 @@ class Aggregator:
         self._lease.keep()
         entries, results = self._broker.read(0 if self._hurry or stopping else _IDLE_S)
         busy_from = self._clock.monotonic()
+        turn_s = _turn_s(feeder.open_tickets, len(results), busy_from - self._read_at)
+        self._read_at = busy_from
         while entries:
             feeder.settle(results, entries)
             entries, results = self._broker.read(0) if stopping else ([], [])
@@ -91,7 +102,7 @@ class Aggregator:
             self._hurry = feeder.feed()
         now = self._clock.monotonic()
         self._note("working", "The aggregator is working.", now - busy_from)
-        return 0 if self._hurry else max(0, started + _TURN_S - now)
+        return 0 if self._hurry else max(0, started + turn_s - now)
 
     def _note(self, state: str, news: str, busy_s: float = 0) -> None:
         self.health.note_turn(state, busy_s)
