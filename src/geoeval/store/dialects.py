@@ -3,9 +3,23 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ARRAY, ColumnElement, Connection, Select, String, Table, any_, literal
+import msgspec
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    Connection,
+    Select,
+    String,
+    Table,
+    any_,
+    bindparam,
+    literal,
+    text,
+)
 
 T = TypeVar("T")
+
+_JSON_ITEMS = text("(SELECT value FROM json_each(:items))")
 
 
 def is_postgres(connection: Connection) -> bool:
@@ -13,7 +27,7 @@ def is_postgres(connection: Connection) -> bool:
 
 
 def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Pieces that fit an `IN (...)` in every SQLite."""
+    """Pieces for one statement each."""
     for start in range(0, len(items), 900):
         yield items[start : start + 900]
 
@@ -21,10 +35,11 @@ def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
 def among(
     connection: Connection, column: ColumnElement[Any], values: Collection[str]
 ) -> ColumnElement[bool]:
-    """`IN`. PostgreSQL takes one array far sooner than hundreds of parameters."""
+    """`IN`. Both take one list far sooner than hundreds of parameters."""
     if is_postgres(connection):
         return column == any_(literal(list(values), ARRAY(String)))
-    return column.in_(values)
+    items = bindparam("items", msgspec.json.encode(list(values)).decode(), unique=True)
+    return column.bool_op("IN")(_JSON_ITEMS.bindparams(items))
 
 
 def rows_among(

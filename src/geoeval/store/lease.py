@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, or_, select, update
+from sqlalchemy import Connection, bindparam, or_, select, update
 
 from geoeval.models.errors import ServiceError
 from geoeval.store.clock import now
@@ -14,6 +14,7 @@ from geoeval.store.schema import database_info as info
 LEASE_S = 5
 FLEET = "fleet"
 """What an aggregator's lease says of its Redis, unless it is the private one of a home folder."""
+_EXTEND = update(info).where(info.c.lease_holder == bindparam("holder"))
 
 
 class LeaseLostError(ServiceError):
@@ -63,8 +64,8 @@ class Lease:
             self._extend(connection, 0)
 
     def _extend(self, connection: Connection, until: float) -> bool:
-        ours = update(info).where(info.c.lease_holder == self._holder)
-        return connection.execute(ours.values(lease_until=until)).rowcount == 1
+        values = {"holder": self._holder, "lease_until": until}
+        return connection.execute(_EXTEND, values).rowcount == 1
 
 
 def feeding_broker(connection: Connection) -> str | None:

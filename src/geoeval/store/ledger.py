@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, case, delete, func, insert, select, update
+from sqlalchemy import Connection, Update, bindparam, case, delete, func, insert, select, update
 
 from geoeval.models.jobs import Attempt, Outcome, Ticket, TicketResult
 from geoeval.models.outcomes import Status
@@ -82,6 +83,18 @@ def record(connection: Connection, results: Sequence[TicketResult]) -> None:
             _LaneEntry(connection, run_id, lane).write(chunk)
 
 
+@cache
+def _lane_update(totals: frozenset[str]) -> Update:
+    """Building it takes longer than running it."""
+    known, peak = lanes.c.peak_call_usd, bindparam("peak", type_=lanes.c.peak_call_usd.type)
+    return (
+        update(lanes)
+        .where(lanes.c.run_id == bindparam("run"), lanes.c.model == bindparam("lane"))
+        .values({name: lanes.c[name] + bindparam(f"more_{name}") for name in totals})
+        .values(peak_call_usd=case((known < peak, peak), else_=known))
+    )
+
+
 class _LaneEntry:
     """One lane's rows and the changes to its totals, gathered to be written in bulk."""
 
@@ -107,12 +120,10 @@ class _LaneEntry:
         insert_rows(self.connection, attempts, _ATTEMPT_COLUMNS, self.attempts)
         insert_rows(self.connection, outcomes, _OUTCOME_COLUMNS, list(self.outcomes.values()))
         self.counts.write(self.connection, self.run_id, self.lane)
-        peak = lanes.c.peak_call_usd
+        values = {f"more_{name}": change for name, change in self.changes.items()}
         self.connection.execute(
-            update(lanes)
-            .where(lanes.c.run_id == self.run_id, lanes.c.model == self.lane)
-            .values({name: lanes.c[name] + change for name, change in self.changes.items()})
-            .values(peak_call_usd=case((peak < self.peak_usd, self.peak_usd), else_=peak))
+            _lane_update(frozenset(self.changes)),
+            {"run": self.run_id, "lane": self.lane, "peak": self.peak_usd, **values},
         )
 
     def _close_tickets(self, results: Sequence[TicketResult]) -> list[TicketResult]:
