@@ -17,7 +17,12 @@ import psutil
 
 HERE = Path(__file__).parent
 GEOEVAL = str(Path(sys.executable).with_name("geoeval"))
-ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("GEOEVAL_")}
+# An installed program has its bytecode. Without it, each process would compile all that it imports.
+ENVIRONMENT = {
+    key: value
+    for key, value in os.environ.items()
+    if not key.startswith("GEOEVAL_") and key != "PYTHONDONTWRITEBYTECODE"
+}
 IN_FLIGHT = 512
 LATENCY_S = 0.05
 TWO_CONDITIONS = 'conditions = ["none", "hybrid"]'
@@ -69,9 +74,9 @@ def timed(*command, folder=None, environment=ENVIRONMENT):
     return seconds, done.stdout
 
 
-def check_stored(folder, jobs, calls, environment=ENVIRONMENT):
+def check_stored(folder, jobs, calls, environment=ENVIRONMENT, geoeval=GEOEVAL):
     """A figure counts only if each job was called once and stored."""
-    command = GEOEVAL, "status", "bench", "--json"
+    command = geoeval, "status", "bench", "--json"
     status = json.loads(timed(*command, folder=folder, environment=environment)[1])
     if (calls, status["statuses"]["ok"]) != (jobs, jobs):
         sys.exit(f"Expected {jobs} calls and outcomes, and got {calls} and {status['done']}.")

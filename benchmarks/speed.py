@@ -5,6 +5,7 @@ import json
 import sys
 from collections import defaultdict
 from itertools import islice
+from pathlib import Path
 
 import peers
 from measuring import (
@@ -29,12 +30,12 @@ JOBS, INSPECT_JOBS = 38_600, 2_000
 TEN_JOBS = f'{TWO_CONDITIONS}\nmax_prompts = 5\ncountries = ["FRA"]'
 
 
-def geoeval_run(url, jobs, design):
+def geoeval_run(url, jobs, design, geoeval=GEOEVAL):
     """Seconds for a first `run` in an empty folder."""
     with project(url, design) as folder:
         before = calls_made(url)
-        seconds, _ = timed(GEOEVAL, "run", "bench.toml", folder=folder)
-        check_stored(folder, jobs, calls_made(url) - before)
+        seconds, _ = timed(geoeval, "run", "bench.toml", folder=folder)
+        check_stored(folder, jobs, calls_made(url) - before, geoeval=geoeval)
     return seconds
 
 
@@ -57,6 +58,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer-rounds", type=int, default=1, help="0 leaves the peers out")
+    parser.add_argument(
+        "--other",
+        type=lambda path: Path(path).absolute(),
+        metavar="GEOEVAL",
+        help="another installed geoeval command, such as an older release's, to time in each round",
+    )
     options = parser.parse_args()
     if options.peer_rounds:
         peers.install()
@@ -65,12 +72,18 @@ def main():
     print(f"{JOBS:,} jobs, 500 characters after {LATENCY_S * 1000:.0f} ms, {IN_FLIGHT} in flight.")
     print(f"Whole processes: the median of {options.rounds} rounds, and the range.\n", flush=True)
     rates = defaultdict(list)
+    commands = [("geoeval run", GEOEVAL)]
+    if options.other:
+        commands.append(("the other geoeval", options.other))
     with endpoint() as url, project(url, TWO_CONDITIONS) as folder:
-        geoeval_run(url, 10, TEN_JOBS)  # Installs Redis, if that is still to do.
+        for _, command in commands:
+            geoeval_run(url, 10, TEN_JOBS, command)  # Installs Redis, if that is still to do.
         loop = (HERE / "bare_loop.py", f"{url}/v1/chat/completions", str(JOBS), str(IN_FLIGHT))
         for number in range(options.rounds):
             rates["bare aiohttp loop"].append(JOBS / timed(sys.executable, *loop)[0])
-            rates["geoeval run"].append(JOBS / geoeval_run(url, JOBS, TWO_CONDITIONS))
+            for name, command in commands:
+                rates[name].append(JOBS / geoeval_run(url, JOBS, TWO_CONDITIONS, command))
+            commands.reverse()  # So that neither always goes first.
             if number < options.peer_rounds:
                 seconds = peers.lm_eval(url, conversations(folder, JOBS), IN_FLIGHT)
                 rates["lm-evaluation-harness, cache on"].append(JOBS / seconds)
