@@ -93,7 +93,7 @@ class LaneRunner:
         self.health = EndpointHealth(clock)
         # All tickets share it: what it knows of each is in that ticket's own `RetryCallState`.
         self._retrying = AsyncRetrying(
-            retry=self._retries, wait=lambda state: state.args[0].delay_s
+            retry=self._may_call_again, wait=lambda state: state.args[0].delay_s
         )
         # Until usage is reported, a call is expected to use its whole output cap.
         self._token_offset = float(message.lane.endpoint.output_cap)
@@ -128,10 +128,9 @@ class LaneRunner:
             await asyncio.sleep(work.job.delay_s)
         try:
             call = await self._call(work)
-            # Most calls are answered, and tenacity's bookkeeping is a tenth of such a job's time.
-            if self._may_call_again(work):
-                await asyncio.sleep(work.delay_s)
-                call = await self._retrying(self._call, work)
+            if isinstance(call.result, Failure):
+                # Not sooner, as tenacity's bookkeeping would be a tenth of an answered job's time.
+                call = await self._retrying(self._attempt, work, [call])
         except RecalledError:
             return
         if isinstance(call.result, Reply):
@@ -148,12 +147,11 @@ class LaneRunner:
         paid = failure.maybe_billed or failure.usage is not None
         return paid and work.job.paid_errors + 1 >= self._lane.max_attempts
 
-    def _retries(self, state: RetryCallState) -> bool:
-        raised = state.outcome is None or state.outcome.failed
-        return not raised and self._may_call_again(state.args[0])
-
-    def _may_call_again(self, work: _Work) -> bool:
+    def _may_call_again(self, state: RetryCallState) -> bool:
         """Only a call that cost nothing leaves the ticket good for another."""
+        if state.outcome is None or state.outcome.failed:
+            return False
+        work: _Work = state.args[0]
         failure = work.calls[-1].result
         return (
             isinstance(failure, Failure)
@@ -162,6 +160,9 @@ class LaneRunner:
             and work.errors < self._lane.max_attempts
             and len(work.calls) < _CALLS_PER_TICKET
         )
+
+    async def _attempt(self, work: _Work, made: list[Call]) -> Call:
+        return made.pop() if made else await self._call(work)
 
     async def _call(self, work: _Work) -> Call:
         job, limiter = work.job, self.limiter
