@@ -23,6 +23,8 @@ _JOINT = re.compile(r"[*_]{0,3}(?:[ -]'?|' ?| & |&)[*_]{0,3}|_")
 _ABBREVIATED = re.compile(r"\. ?")
 _LONGEST_JOINT = 8
 _NEXT_LINE = re.compile(r"[*_]+ [*_]*[A-Z]| [*_]+[A-Z]| Day \d")
+_NO_START, _ONLY_BEGINS, _MAY_BE_NAME = range(3)
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 30
 
 _Senses = tuple[ForeignName, ...]
 
@@ -44,28 +46,38 @@ def find_spaced(text: str, plain: str) -> Iterator[Candidate]:
 
     `plain` is `folding.unaccented(text)`.
     """
-    beginnings, terms = lexicon().beginnings, lexicon().terms
-    names, stems = foreign_names().words, foreign_names().stems
+    beginnings, stems = lexicon().beginnings, foreign_names().stems
     words = bare(plain).split(" ")
-    starters = {word for word in set(words) if word in beginnings or word[:STEM_START] in stems}
-    if not starters:
-        return
-    scan = _Scan(text, plain, words)
-    partial = {
-        word
-        for word in starters
-        if word not in terms and word not in names and word[:STEM_START] not in stems
-    }
-    taken = -1
-    for first in compress(count(), map(starters.__contains__, words)):
+    scan, taken = None, -1
+    for first in compress(count(), map(_ROLES.__getitem__, words)):
         # Nearly all that begins a name is "the" or "a" before some other word.
-        if words[first] in partial:
+        if _ROLES[words[first]] == _ONLY_BEGINS:
             pair = " ".join(words[first : first + 2])
             if pair not in beginnings and pair[-1] != " " and pair[:STEM_START] not in stems:
                 continue
+        scan = scan or _Scan(text, plain, words)
         if first > taken and (longest := scan.longest(first)):
             taken, candidate = longest
             yield candidate
+
+
+class _Roles(dict[str, int]):
+    """What each word can be in a name. It fills as words are met, since most of them come again."""
+
+    def __missing__(self, word: str) -> int:
+        known, foreign = lexicon(), foreign_names()
+        if word[:STEM_START] in foreign.stems:
+            role = _MAY_BE_NAME
+        elif word not in known.beginnings:
+            role = _NO_START
+        else:
+            role = _MAY_BE_NAME if word in known.terms or word in foreign.words else _ONLY_BEGINS
+        if len(self) < _MOST_REMEMBERED and len(word) <= _LONGEST_REMEMBERED:
+            self[word] = role
+        return role
+
+
+_ROLES = _Roles()
 
 
 class _Scan:
