@@ -34,7 +34,7 @@ class ModelCaller(HttpCaller):
     def request(self, call: Call) -> httpx.Request:
         # Given a stream, httpx works out no headers of its own, which aiohttp would do again.
         request = httpx.Request("POST", self._url, stream=httpx.ByteStream(call.request))
-        request.headers = self._headers  # Not copied, so their encoding is worked out only once.
+        request.url, request.headers = self._url, self._headers  # The transport knows these again.
         request.read()
         return request
 

@@ -12,6 +12,7 @@ from functools import cache, cached_property
 import aiohttp
 import httpx
 import yarl
+from multidict import CIMultiDict
 
 from geoeval.services.keys import host_of, is_loopback
 
@@ -39,24 +40,25 @@ class AiohttpTransport(httpx.AsyncBaseTransport):
     def __init__(self, url: str) -> None:
         self._ssl = httpx.create_ssl_context(verify=url.startswith("https:"))
         self._proxy = proxy = _proxy(url)
-        self._proxy_login: list[tuple[str, str]] = []
+        self._proxy_login: dict[str, str] = {}
         if proxy and proxy.raw_auth:
             credentials = base64.b64encode(b":".join(proxy.raw_auth)).decode()
-            self._proxy_login.append(("Proxy-Authorization", f"Basic {credentials}"))
+            self._proxy_login["Proxy-Authorization"] = f"Basic {credentials}"
+        self._head: _Head | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        url = yarl.URL(str(request.url), encoded=True)
-        headers = request.headers.multi_items()
-        # aiohttp sends `proxy_headers` only to open a tunnel, and plain HTTP has none.
-        if url.scheme == "http":
-            headers += self._proxy_login
+        head = self._head
+        # A lane's calls share their address and headers, which are then converted only once.
+        if not (head and head.given_url is request.url and head.given == request.headers.raw):
+            head = self._head = _Head(request, self._proxy_login)
         timeouts = request.extensions.get("timeout", {})
         try:
             response = await self._session.request(
                 request.method,
-                url,
-                headers=headers,
-                data=request.content or None,
+                head.url,
+                headers=head.headers,
+                skip_auto_headers=head.skipped,
+                data=aiohttp.BytesPayload(request.content) if request.content else None,
                 allow_redirects=False,
                 timeout=_timeout(timeouts.get("connect"), timeouts.get("read")),
                 ssl=self._ssl,
@@ -77,10 +79,24 @@ class AiohttpTransport(httpx.AsyncBaseTransport):
         return aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_IDLE_S),
             cookie_jar=aiohttp.DummyCookieJar(),
-            skip_auto_headers=("User-Agent", "Accept", "Accept-Encoding", "Content-Type"),
             auto_decompress=False,
             proxy=str(self._proxy.url) if self._proxy else None,
         )
+
+
+class _Head:
+    """A request's address and headers, as they were given and as aiohttp takes them."""
+
+    def __init__(self, request: httpx.Request, proxy_login: dict[str, str]) -> None:
+        self.given_url, self.given = request.url, request.headers.raw
+        self.url = yarl.URL(str(request.url), encoded=True)
+        self.headers = CIMultiDict(request.headers.multi_items())
+        # Or aiohttp would ask for compression, which costs time and hides a reply's size.
+        self.headers.setdefault("Accept-Encoding", "identity")
+        self.skipped = None if "Content-Type" in self.headers else ["Content-Type"]
+        # aiohttp sends `proxy_headers` only to open a tunnel, and plain HTTP has none.
+        if self.url.scheme == "http":
+            self.headers.update(proxy_login)
 
 
 class _Body(httpx.AsyncByteStream):
