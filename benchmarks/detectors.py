@@ -21,6 +21,7 @@ from geoeval.studies.leakage.countries.table import select
 from geoeval.studies.leakage.detectors import paper
 from geoeval.studies.leakage.detectors.finder import MentionFinder
 from geoeval.studies.leakage.detectors.lexicon import lexicon
+from geoeval.studies.leakage.detectors.unspaced import unspaced_index
 from geoeval.studies.leakage.normal_form import lined, unlined
 
 HELD_OUT = Path(__file__).parent.parent / "tests/unit/studies/leakage/detectors/heldout.jsonl"
@@ -167,6 +168,7 @@ def main() -> int:
         parser.error(str(error))
     start = time.process_time()
     lexicon()
+    unspaced_index()
     print(f"Loading the tables: {1000 * (time.process_time() - start):.0f} ms")
     passed = [report_accuracy(rows, options.mistakes), report_speed(given), report_growth()]
     return 0 if all(passed) else 1

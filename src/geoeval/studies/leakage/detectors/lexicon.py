@@ -7,7 +7,6 @@ from msgspec import Struct
 from geoeval.studies.leakage.countries.table import countries
 from geoeval.studies.leakage.detectors.foreign_names import foreign_names
 from geoeval.studies.leakage.detectors.term import Term, TermKind
-from geoeval.studies.leakage.detectors.unspaced import unspaced_index
 from geoeval.studies.leakage.detectors.words import word_lists
 from geoeval.studies.leakage.normal_form import key
 
@@ -22,8 +21,7 @@ class Lexicon(Struct, frozen=True, kw_only=True):
 
 @cache
 def lexicon() -> Lexicon:
-    """The first call loads every table that the detectors need."""
-    unspaced_index()
+    """The first call loads the tables for scripts with spaces, which every text needs."""
     words = word_lists()
     names: dict[str, dict[str, None]] = {}
     places: dict[str, dict[str, None]] = {}
