@@ -212,3 +212,12 @@ def test_no_error_shows_the_databases_password(tmp_path, url):
     with pytest.raises((InputError, StoreUnavailableError)) as caught:
         Database(Config(home=tmp_path, redis_url=None, database_url=url))
     assert "s3cret" not in str(caught.value)
+
+
+def test_jobs_are_found_by_ids_with_any_characters(sql):
+    odd = ['say "hi"', "back\\slash\\", "a,b", '","', "{}", "NULL", " ", "", "7", "\n\t\U0001f30d"]
+    ticket = issued(sql, "t")
+    ended = [replace(ticket, id=f"t{job}", job_id=job) for job in odd]
+    ledger.record(sql, [TicketResult(ticket=each, outcome=OK) for each in ended])
+    assert outcomes.statuses(sql, 1, odd) == dict.fromkeys(odd, "ok")
+    assert outcomes.statuses(sql, 1, ["a", "b", "say hi", "07", "null"]) == {}

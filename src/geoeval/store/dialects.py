@@ -4,18 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import (
-    ARRAY,
-    ColumnElement,
-    Connection,
-    Select,
-    String,
-    Table,
-    any_,
-    bindparam,
-    literal,
-    text,
-)
+from sqlalchemy import ColumnElement, Connection, Select, Table, any_, bindparam, text
+from sqlalchemy.types import NullType
 
 T = TypeVar("T")
 
@@ -37,9 +27,15 @@ def among(
 ) -> ColumnElement[bool]:
     """`IN`. Both take one list far sooner than hundreds of parameters."""
     if is_postgres(connection):
-        return column == any_(literal(list(values), ARRAY(String)))
+        return column == any_(bindparam(None, _array(values), NullType()))
     items = bindparam("items", msgspec.json.encode(list(values)).decode(), unique=True)
     return column.bool_op("IN")(_JSON_ITEMS.bindparams(items))
+
+
+def _array(values: Collection[str]) -> str:
+    """As PostgreSQL writes one. psycopg takes far longer to do this for a list."""
+    quoted = (value.replace("\\", "\\\\").replace('"', '\\"') for value in values)
+    return '{"' + '","'.join(quoted) + '"}' if values else "{}"
 
 
 def rows_among(
