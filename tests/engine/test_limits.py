@@ -104,3 +104,9 @@ def test_the_strictest_limit_holds_also_for_runs_on_different_workers(engine, en
         engine.sleep(2)
     assert any("lax" in request.question for request in endpoint.requests)
     assert busiest_second([(request.at, 1) for request in endpoint.requests]) <= 11
+
+
+def test_a_lane_with_hundreds_in_flight_does_not_wait_for_the_feeder(engine, endpoint):
+    endpoint.script = lambda request: answer(delay_s=0.3)
+    run_on_three_workers(engine, 3000, concurrency=300)
+    assert per_second([(request.at, 1) for request in endpoint.requests[300:-300]]) >= 900
