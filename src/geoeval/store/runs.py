@@ -2,11 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    true,
+    update,
+)
 
 from geoeval.models.errors import InputError, suggest
 from geoeval.models.outcomes import Status
@@ -18,6 +30,7 @@ from geoeval.store.schema import lanes, runs, snapshots, tickets
 _LIVE = runs.c.state.in_([State.RUNNING, State.BLOCKED]) | (
     (runs.c.state == State.CANCELLED) & runs.c.id.in_(select(BY_LANE.c.run_id))
 )
+_NAMED = runs.c.name == bindparam("name")
 _BATCH_SUMS = [
     func.coalesce(BY_LANE.c[name], 0).label(name) for name in ("batches", "batched", "batched_usd")
 ]
@@ -41,7 +54,7 @@ def live_runs(connection: Connection) -> list[Run]:
 
 
 def find(connection: Connection, name: str) -> Run | None:
-    return next(iter(_load(connection, runs.c.name == name)), None)
+    return next(iter(_load(connection, _NAMED, name=name)), None)
 
 
 def get(connection: Connection, name: str) -> Run:
@@ -159,16 +172,21 @@ def _set_lane(connection: Connection, run_id: int, name: str, **values: Any) -> 
     connection.execute(lane.values(**values))
 
 
-def _load(connection: Connection, condition: ColumnElement[bool]) -> list[Run]:
+@cache
+def _queries(condition: ColumnElement[bool]) -> tuple[Select[*tuple[Any, ...]], ...]:
+    """Built once, since the feeder and a waiting command ask many times a second."""
+    attended = (runs.c.attended_until >= bindparam("now")).label("attended")
+    return _LANES.where(condition), select(runs, attended).where(condition).order_by(runs.c.id)
+
+
+def _load(connection: Connection, condition: ColumnElement[bool], **values: str) -> list[Run]:
+    of_lanes, of_runs = _queries(condition)
     totals: dict[int, dict[str, Totals]] = defaultdict(dict)
-    for lane in connection.execute(_LANES.where(condition)).mappings():
+    for lane in connection.execute(of_lanes, values).mappings():
         statuses = {status: lane[status.value] for status in Status}
         quotas = msgspec.json.decode(lane["quotas"] or "{}")
         totals[lane["run_id"]][lane["model"]] = msgspec.convert(
             {**lane, "statuses": statuses, "quotas": quotas}, Totals
         )
-    attended = (runs.c.attended_until >= now(connection)).label("attended")
-    rows = connection.execute(
-        select(runs, attended).where(condition).order_by(runs.c.id)
-    ).mappings()
+    rows = connection.execute(of_runs, {**values, "now": now(connection)}).mappings()
     return [msgspec.convert({**row, "lanes": totals[row["id"]]}, Run) for row in rows]
