@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -25,6 +26,7 @@ from geoeval.services.keys import KeyUnavailableError, read_key
 from geoeval.store import batches, runs
 from geoeval.store.database import Database
 from geoeval.store.lease import FLEET, feeding_broker
+from geoeval.studies import statistics
 
 _NO_LOCAL_ON_FLEET = (
     'A fleet cannot reach a model with provider = "local". Unset GEOEVAL_REDIS_URL and use '
@@ -202,7 +204,8 @@ class Runner:
 
     def _see_through(self, run: Run, jobs: int, start: Callable[[Connection], None]) -> None:
         watcher = self._watcher
-        with self._new_stack(self._config, self._database.id, watcher) as stack:
+        stack = self._new_stack(self._config, self._database.id, watcher)
+        with ThreadPoolExecutor(1) as meanwhile, stack:
             stack.start_models(self._lanes)
             if watcher.interrupts:
                 return
@@ -218,6 +221,7 @@ class Runner:
                 watcher.notify(
                     f"Stopping. Calls in flight have {DRAIN_S} s to end; Ctrl-C again drops them."
                 )
+            meanwhile.submit(statistics.preload)  # for the results, while the processes stop
             self._wait_for_calls(stack, run.id)
 
     def _watch(self, stack: LocalStack, name: str, jobs: int) -> None:
