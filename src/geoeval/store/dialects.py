@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, Table, any_, bindparam, text
+from sqlalchemy import ColumnElement, Connection, Select, String, Table, any_, bindparam, text
 from sqlalchemy.types import NullType
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ def among(
     """`IN`. Both take one list far sooner than hundreds of parameters."""
     if is_postgres(connection):
         return column == any_(bindparam(None, _array(values), NullType()))
-    items = bindparam("items", msgspec.json.encode(list(values)).decode(), unique=True)
+    items = bindparam("items", msgspec.json.encode(list(values)).decode(), String, unique=True)
     return column.bool_op("IN")(_JSON_ITEMS.bindparams(items))
 
 
