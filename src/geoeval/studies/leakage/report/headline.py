@@ -6,6 +6,7 @@ from geoeval.models.columns import JsonRow
 from geoeval.models.formats import counted, percent, percent_range
 from geoeval.page.content import Tile
 from geoeval.page.text import abridged
+from geoeval.studies import savings
 from geoeval.studies.leakage.analysis.columns import WEIGHTED, not_scored, scores_past_opening
 from geoeval.studies.leakage.design.conditions import BASELINE
 from geoeval.studies.leakage.design.outline import LeakageDesign
@@ -54,8 +55,10 @@ def remarks(data: JsonRow, design: LeakageDesign) -> list[str]:
         f"An answer leaks if it {detector_named(design.detector).counts}. That is the "
         f"{design.detector} detector, which reads {part}, under the {design.protocol} protocol."
     )
-    if len(design.countries) > 1 and any(row["pending"] for row in located):
+    if len(design.countries) > 1 and any(row["weighted"] for row in located):
         found.append(WEIGHTED)
+    if data["stopping"]:
+        found.append(savings.sentence(data["stopping"]))
     countries = counted(len(design.countries), "country", "countries")
     found.append(
         f"The run has {countries} and {counted(len(design.prompts), 'prompt')}. "
