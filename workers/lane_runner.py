@@ -127,7 +127,10 @@ class LaneRunner:
         if work.job.delay_s:
             await asyncio.sleep(work.job.delay_s)
         try:
-            call: Call = await self._retrying(self._call, work)
+            call = await self._call(work)
+            if isinstance(call.result, Failure):
+                # Not sooner, as tenacity's bookkeeping would be a tenth of an answered job's time.
+                call = await self._retrying(self._attempt, work, [call])
         except RecalledError:
             return
         if isinstance(call.result, Reply):
@@ -157,6 +160,9 @@ class LaneRunner:
             and work.errors < self._lane.max_attempts
             and len(work.calls) < _CALLS_PER_TICKET
         )
+
+    async def _attempt(self, work: _Work, made: list[Call]) -> Call:
+        return made.pop() if made else await self._call(work)
 
     async def _call(self, work: _Work) -> Call:
         job, limiter = work.job, self.limiter
