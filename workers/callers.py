@@ -17,7 +17,8 @@ from geoeval.services.keys import KeyPolicy, KeyUnavailableError
 from geoeval.services.providers import PROVIDERS
 from geoeval.studies import study_class
 from geoeval.workers.batch_http import BatchCaller
-from geoeval.workers.http_call import Call, HttpCaller, TransportTo, transport_to
+from geoeval.workers.http_call import Call, HttpCaller, TransportTo
+from geoeval.workers.transport import AiohttpTransport
 
 
 class ModelCaller(HttpCaller):
@@ -99,7 +100,7 @@ class OfflineCaller:
 Caller = HttpCaller | OfflineCaller
 
 
-def web_caller(lane: Lane, key: str | None, connect: TransportTo = transport_to) -> HttpCaller:
+def web_caller(lane: Lane, key: str | None, connect: TransportTo = AiohttpTransport) -> HttpCaller:
     kind = GeoparserCaller if lane.source is Source.GEOPARSER else ModelCaller
     return kind(lane, key, connect)
 
@@ -108,7 +109,7 @@ def caller_for(
     message: JobMessage,
     keys: KeyPolicy,
     local_servers: Mapping[str, str],
-    connect: TransportTo = transport_to,
+    connect: TransportTo = AiohttpTransport,
 ) -> Caller | BatchCaller:
     """`local_servers` has addresses by weights. Raises `InputError` if the lane is out of reach."""
     lane = message.lane

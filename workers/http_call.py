@@ -17,7 +17,6 @@ from geoeval.models.jobs import Attempt
 from geoeval.models.runs import Lane
 from geoeval.services.keys import Redactor
 from geoeval.workers import long_texts
-from geoeval.workers.transport import AiohttpTransport
 
 _LARGEST_REPLY = 16 << 20
 _VERSION = version("geoeval")
@@ -48,10 +47,6 @@ class Call(Struct, kw_only=True):
 
 
 TransportTo = Callable[[str], httpx.AsyncBaseTransport]
-
-
-def transport_to(url: str) -> httpx.AsyncBaseTransport:
-    return AiohttpTransport(url)
 
 
 class HttpCaller(ABC):

@@ -12,14 +12,14 @@ from tenacity import AsyncRetrying, RetryCallState
 from geoeval.models.calls import Failure, Remedy, Reply, likely_input_tokens
 from geoeval.models.clock import Clock
 from geoeval.models.jobs import Job, JobMessage, Outcome, TicketResult
-from geoeval.models.outcomes import Status, Verdict
+from geoeval.models.outcomes import Status
 from geoeval.models.runs import Source
 from geoeval.studies import study_class
-from geoeval.workers import long_texts
 from geoeval.workers.callers import Caller
 from geoeval.workers.endpoint_health import EndpointHealth
 from geoeval.workers.http_call import Call, account
 from geoeval.workers.limiter_client import LimiterClient, RecalledError
+from geoeval.workers.scorer import FAULT, Scorer, keep_unscored
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +57,6 @@ class _Work(Struct, kw_only=True):
     released: bool = False
 
 
-def _keep_unscored(work: _Work, reason: str) -> str | None:
-    """Mark a last reply as paid for and unused, so that it is scored later. Returns its text."""
-    if not work.calls or not isinstance(reply := (call := work.calls[-1]).result, Reply):
-        return None
-    call.result = Failure(remedy=Remedy.RETRY, reason=reason, maybe_billed=True, usage=reply.usage)
-    return reply.text
-
-
 class LaneRunner:
     """Each job is a task of its own, so a slow call holds up no other."""
 
@@ -85,11 +77,8 @@ class LaneRunner:
         self._clock = clock
         self.limiter = limiter
         self._listener = listener
-        study = study_class(message.study)
-        self._judge = study.judge(message.rules)
-        self._metric_increments = study.metric_increments
+        self._scorer = Scorer(study_class(message.study), message.rules, message.lane)
         self._run_name = message.lane_key.rpartition("@")[0].removesuffix(f"/{message.lane.name}")
-        self._quality_attempts = study.attempts
         self.health = EndpointHealth(clock)
         # All tickets share it: what it knows of each is in that ticket's own `RetryCallState`.
         self._retrying = AsyncRetrying(
@@ -134,9 +123,8 @@ class LaneRunner:
         except RecalledError:
             return
         if isinstance(call.result, Reply):
-            reply, context = call.result, work.job.context
-            found = await long_texts.process(len(reply.text), self._judge, reply, context)
-            self._conclude(work, call, reply, found)
+            work.delay_s = 0
+            work.outcome = await self._scorer.outcome(work.job, call, call.result)
         elif call.result.remedy is Remedy.GIVE_UP or self._is_last_paid(work, call.result):
             self._fail(work, call.result.reason)
         elif work.errors >= self._lane.max_attempts and not work.released:
@@ -230,24 +218,6 @@ class LaneRunner:
         else:
             self._withdraw(work, f"No call gets an answer. {failure.reason}", DOWN_FOR_S)
 
-    def _conclude(self, work: _Work, call: Call, reply: Reply, found: Verdict) -> None:
-        rejections = work.job.rejections
-        if found.rejected_by:
-            call.rejected_by = found.rejected_by
-            rejections += (found.rejected_by,)
-            if len(rejections) < self._quality_attempts:
-                work.delay_s = 0
-                return
-        keep_s = self._lane.keep_s
-        work.outcome = Outcome.of(
-            reply,
-            found,
-            borrowed=work.job.borrowed,
-            rejections=rejections,
-            metric_increments=self._metric_increments(work.job.context, found),
-            expires_at=None if keep_s is None else call.started_at + keep_s,
-        )
-
     def _log(self, level: int, action: str, work: _Work, what: str, **fields: object) -> None:
         if log.isEnabledFor(level):
             ticket = work.job.ticket
@@ -271,11 +241,10 @@ class LaneRunner:
         fault = None if task.cancelled() else task.exception()
         if fault is not None:
             log.error("Job %s hit a fault", ticket.job_id, exc_info=fault)
-            kind = type(fault).__name__
-            reason = f"A fault in geoeval or a plugin ({kind}). See the worker's log."
-            self._fail(work, reason, _keep_unscored(work, reason))
-        elif task.cancelled():
-            _keep_unscored(work, "The worker stopped before it had scored the reply.")
+            reason = FAULT.format(type(fault).__name__)
+            self._fail(work, reason, keep_unscored(work.calls[-1], reason) if work.calls else None)
+        elif task.cancelled() and work.calls:
+            keep_unscored(work.calls[-1], "The worker stopped before it had scored the reply.")
         if ticket.id in self.limiter.in_flight:
             allowance = work.calls[-1].allowance if work.calls else None
             self.limiter.leave(ticket.id, work.extra_tokens, allowance)
