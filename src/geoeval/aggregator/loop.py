@@ -14,8 +14,8 @@ from geoeval.store.lease import Lease
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_TURN_S, _LONGEST_TURN_S = 0.025, 0.1
-_SHARE_PER_TURN = 0.25
+_SHORTEST_TURN_S, _LONGEST_TURN_S = 0.025, 0.15
+_SHARE_PER_TURN = 0.33
 """A turn costs as much as a hundred results do, so it lasts until this share of the open tickets
 should have ended. About half of them wait at the workers, which so do not run dry meanwhile."""
 _IDLE_S = 0.1

@@ -130,9 +130,11 @@ class _LaneEntry:
         """The results that tell something new."""
         unique = {result.ticket.id: result for result in results}
         ours = among(self.connection, tickets.c.id, unique)
-        late = unique.keys() - set(self.connection.scalars(select(tickets.c.id).where(ours)))
-        self.connection.execute(delete(tickets).where(ours))
-        if not late:
+        # Any result can be treated as late. Only for a loss does it matter whether it really is.
+        late = set(unique)
+        if any(result.lost for result in results):
+            late -= set(self.connection.scalars(select(tickets.c.id).where(ours)))
+        if self.connection.execute(delete(tickets).where(ours)).rowcount == len(unique):
             return list(unique.values())
         # A frozen worker woke, or a result came again. What was only feared is now known.
         stale = {ticket for ticket in late if unique[ticket].lost}
