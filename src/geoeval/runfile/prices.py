@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from geoeval.models.calls import Endpoint, Price
+from geoeval.services.keys import host_of, is_loopback
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice, Provider
@@ -54,6 +55,8 @@ def listed_price(endpoint: Endpoint, *, now: datetime | None = None) -> Price | 
     if endpoint.provider in ("local", "ollama"):
         return _FREE
     # Loading the table takes a third of a second.
+    if endpoint.provider not in _SELLERS and is_loopback(host_of(endpoint.base_url)):
+        return None
     from genai_prices.data import providers
 
     seller = _seller(endpoint, providers)

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Raw
-from urllib3 import encode_multipart_formdata
 
 from geoeval.models.batches import Obstacle, Phase, RemoteBatch
 from geoeval.services.batches.base import BatchError, Search
@@ -84,6 +83,8 @@ class OpenAIBatches(RestBatchApi):
         return self._url(f"files/{segment(file_id)}{suffix}")
 
     async def _upload(self, name: str, content: bytes) -> Document:
+        from urllib3 import encode_multipart_formdata  # Only an upload waits for this import.
+
         form, kind = encode_multipart_formdata(
             [("purpose", "batch"), ("file", (name, content, "application/octet-stream"))]
         )
