@@ -72,7 +72,9 @@ def test_a_fault_before_and_after_every_step(engine, provider, fault):
     engine.wait_for("finished", timeout_s=600)
 
     assert_sent_once(engine, service, 20)
-    assert {("after", "create"), ("after", "list"), ("before", "results")} <= struck
+    assert {("before", "create"), ("after", "create"), ("before", "poll")} <= struck
+    if provider in ("openai", "azure"):
+        assert {("after", step) for step in ("upload", "results", "delete")} <= struck
 
 
 @pytest.mark.parametrize("provider", ["azure", "anthropic"])

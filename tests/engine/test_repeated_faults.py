@@ -156,6 +156,13 @@ def test_an_error_that_every_job_starts_to_get_pauses_and_fails_none(
     assert endpoint.calls == calls + jobs - 50
 
 
+def test_an_error_that_every_job_gets_from_the_start_pauses_and_fails_none(engine, endpoint):
+    endpoint.script = lambda request: ON_HOLD
+    engine.run(engine.write(300), exits=3)
+    assert (engine.status()["state"], counts(engine)) == ("paused", [0, 0, 300])
+    assert endpoint.calls < 100
+
+
 def test_a_fleet_goes_on_by_itself_once_such_an_error_is_over(engine, endpoint):
     endpoint.script, engine.turn_s = lambda r: answer() if endpoint.calls <= 20 else ON_HOLD, 3
     engine.start_fleet(workers=1)

@@ -29,8 +29,5 @@ def test_rate_limits_pause_an_endpoint_only_after_more_than_a_minute_with_no_ans
     assert not fail(health, Remedy.SLOW_DOWN)
 
 
-def test_a_provider_that_rejects_every_job_from_the_start_is_paused():
-    assert fail(EndpointHealth(time), Remedy.GIVE_UP, 51)
-    health = EndpointHealth(time)
-    health.note_answer()
-    assert not fail(health, Remedy.GIVE_UP, 500)
+def test_rejected_jobs_are_left_to_the_breaker():
+    assert not fail(EndpointHealth(time), Remedy.GIVE_UP, 500)
