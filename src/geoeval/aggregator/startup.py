@@ -26,7 +26,7 @@ def wait_for_database(config: Config) -> Database:
     while True:
         was_down = is_down(url)
         try:
-            return Database(config)
+            return Database(config, writes_much=True)
         except StoreUnavailableError as error:
             if not (was_down or is_down(url)):
                 raise

@@ -111,7 +111,7 @@ def aggregator(
 
     config = Config.from_environment()
     # One that `run` started must not wait: nothing would end it if `run` were killed meanwhile.
-    database = Database(config) if attached else wait_for_database(config)
+    database = Database(config, writes_much=True) if attached else wait_for_database(config)
     with database, CoordinatorClient(url, database.id) as broker:
         process = Aggregator(database, broker, str(config.home) if private_redis else FLEET)
         if attached:

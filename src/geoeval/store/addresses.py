@@ -1,5 +1,6 @@
 """From GEOEVAL_DATABASE_URL to an engine that is set up for our work."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +50,10 @@ def url_of(config: Config) -> URL:
     return URL.create("sqlite", database=str(Path(url.database).resolve()), query=url.query)
 
 
-def engine_for(url: URL, busy_wait_s: float = 0) -> Engine:
+def engine_for(url: URL, busy_wait_s: float = 0, cache_mb: int = 2) -> Engine:
     if url.get_backend_name() == "sqlite":
         engine = create_engine(url, hide_parameters=True, connect_args={"timeout": busy_wait_s})
-        event.listen(engine, "connect", _configure_sqlite)
+        event.listen(engine, "connect", partial(_configure_sqlite, cache_mb))
         return engine
     # A prepared statement would keep the plan that suited the table while it was still empty.
     options = {"prepare_threshold": None, "client_encoding": "utf8"}
@@ -70,10 +71,10 @@ def is_down(url: URL) -> bool:
     return answer in (pq.Ping.NO_RESPONSE, pq.Ping.REJECT)
 
 
-def _configure_sqlite(connection: Any, _record: object) -> None:
+def _configure_sqlite(cache_mb: int, connection: Any, _record: object) -> None:
     connection.isolation_level = None  # We say BEGIN ourselves.
     connection.execute("PRAGMA journal_mode = WAL")
     # A reservation that a power cut undid would let the budget be passed.
     connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA cache_size = -32000")
+    connection.execute(f"PRAGMA cache_size = {-1000 * cache_mb}")
     connection.execute("PRAGMA wal_autocheckpoint = 8000")

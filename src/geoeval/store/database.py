@@ -39,7 +39,7 @@ class Database:
     Every method, here and in the modules that use it, raises `StoreUnavailableError` if the
     database is locked, full or out of reach. The transaction is then rolled back. A writer waits
     `busy_wait_s` for another. A `clock` stands in for the database's and for this machine's. One
-    that `only_reads` may be in a read-only folder.
+    that `only_reads` may be in a read-only folder. One that `writes_much` gets a large cache.
     """
 
     def __init__(
@@ -50,6 +50,7 @@ class Database:
         only_reads: bool = False,
         clock: Clock | None = None,
         busy_wait_s: float = 2,
+        writes_much: bool = False,
     ) -> None:
         self.clock = clock or time
         self._busy_wait_s = busy_wait_s
@@ -62,7 +63,7 @@ class Database:
                 url = url.set(database=str(exits.enter_context(file)))
             else:
                 self.label = without_secrets(str(url.set(drivername="postgresql")))
-            self._engine = engine_for(url, busy_wait_s)
+            self._engine = engine_for(url, busy_wait_s, cache_mb=32 if writes_much else 2)
             self._engine.update_execution_options(**{STAND_IN: clock})
             exits.callback(self._engine.dispose)
             identity = self._open()

@@ -74,7 +74,7 @@ class Answers:
         self, grid: Grid, told: Told, gathered: _Gathered, planned: int, *, stopped: bool
     ) -> None:
         self.grid, self.told, self.planned = grid, told, planned
-        jobs = np.array(gathered.jobs, dtype=np.int64).reshape(-1, 4).T
+        jobs = np.asarray(gathered.jobs).reshape(-1, 4).T
         self.country, self.prompt, self._status, self._found = jobs[:, np.lexsort(jobs[::-1])]
         self._starts = np.searchsorted(self.country, np.arange(len(grid.codes) + 1))
         self._ok = self._status == _STATUSES[Status.OK]
@@ -243,7 +243,7 @@ def gather(
                 name: Answers(
                     grid,
                     told,
-                    gathered[model, name],
+                    gathered.pop((model, name)),
                     design.cells[name] * repeats,
                     stopped=model in stopped,
                 )
