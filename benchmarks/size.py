@@ -47,7 +47,7 @@ def huge(url):
         before, started = calls_made(url), time.perf_counter()
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
         with subprocess.Popen(
-            [GEOEVAL, "run", "bench.toml"], cwd=folder, env=ENVIRONMENT, **quiet
+            [GEOEVAL, "run", "bench.toml", "--yes"], cwd=folder, env=ENVIRONMENT, **quiet
         ) as run:
             while calls_made(url) == before and run.poll() is None:
                 time.sleep(0.05)
