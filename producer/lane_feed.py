@@ -19,6 +19,7 @@ from geoeval.producer.lookups import Requests, WaitingJobs
 from geoeval.producer.questions import Asked, Questions
 from geoeval.producer.rounds import Rounds
 from geoeval.producer.turn import Turn
+from geoeval.producer.window import Window
 from geoeval.producer.worker_slots import WorkerSlots
 from geoeval.store.attempts import paid_failures
 from geoeval.store.database import Database
@@ -71,7 +72,7 @@ class LaneFeed:
         self._requests = requests
         self._questions = Questions(run.id, study, lane.name, has_lookups=bool(requests))
         self._issuer = Issuer(run.id, snapshot, study, lane, self.backlog.retry_states)
-        self._window = lane.limits.concurrency + max(lane.limits.concurrency, 128)
+        self._window = Window(lane.limits.concurrency)
         self._has_budget = run.budget_usd is not None
         self._database = database.id
         self._snapshot = snapshot
@@ -93,9 +94,10 @@ class LaneFeed:
         return bool(self.open or self.batches.tasks or watching or deciding)
 
     def room(self, turn: Turn, totals: Totals, workers: Sequence[Heartbeat]) -> int:
-        """How many more tickets fit the window: the calls in flight, and enough to follow them."""
-        room = self._window - len(self.open)
-        if room < self._window // 8 or self._rests(turn):  # Send fewer, fuller messages.
+        """How many more tickets fit the window."""
+        self._window.forget_old(turn.now)
+        room = self._window.size - len(self.open)
+        if room < self._window.size // 8 or self._rests(turn):  # Send fewer, fuller messages.
             return 0
         if self._has_budget and not totals.billed_calls and self.job_usd(totals):
             room = min(room, _FIRST_TICKETS - len(self.open))
@@ -106,6 +108,8 @@ class LaneFeed:
     def settle(self, result: TicketResult, now: float) -> list[Ticket]:
         """Close a ticket. If that trips the breaker, returns the others, to be taken back."""
         del self.open[result.ticket.job_id]
+        if result.outcome and result.outcome.status.is_answer:
+            self._window.note_answer(now)
         was_tripped = self.breaker.tripped
         self.breaker.note_result(result, now)
         self.backlog.settle(result)
@@ -236,8 +240,8 @@ class LaneFeed:
 
     def _most_waiting(self, totals: Totals) -> int:
         if any(lane.lookup and lane.batch for lane in self._snapshot.lanes):
-            return _WAITING_FOR_BATCHES if totals.answered else self._window
-        return self._window if totals.answered else _FIRST_WAITING
+            return _WAITING_FOR_BATCHES if totals.answered else self._window.size
+        return self._window.size if totals.answered else _FIRST_WAITING
 
     def _unsent(self, totals: Totals) -> int:
         return self.left(totals) - len(self.open) - totals.batched * (not self.lane.lookup)
@@ -252,7 +256,7 @@ class LaneFeed:
 
     def _slots(self, workers: Sequence[Heartbeat]) -> WorkerSlots:
         return WorkerSlots(
-            workers, Counter(ticket.worker for ticket in self.open.values()), self._window
+            workers, Counter(ticket.worker for ticket in self.open.values()), self._window.size
         )
 
     def _take(self, turn: Turn, totals: Totals, count: int, woken: set[str]) -> list[Planned]:

@@ -133,6 +133,22 @@ def test_only_a_window_of_jobs_is_sent_ahead(engine, endpoint):
     assert (metrics[f"calls_in_flight{lane}"], metrics[f"queue_depth{lane}"]) == (10, 128)
 
 
+def test_quick_answers_widen_the_window_up_to_a_limit_and_only_while_they_last(engine, endpoint):
+    def open_tickets():
+        return engine.sql("SELECT count(*) FROM tickets")[0][0]
+
+    delay_s = 0.02
+    endpoint.script = lambda request: answer(delay_s=delay_s)
+    engine.start_fleet()
+    engine.command("submit", engine.write(4000, models=[{"concurrency": 64}]))
+    seen = []
+    engine.wait_until(lambda: seen.append(open_tickets()) or endpoint.calls > 1500, every_s=0.1)
+    assert max(seen) == 64 + 3 * 64
+    delay_s = 2
+    engine.sleep(10)
+    assert 64 < open_tickets() <= 64 + 128
+
+
 def test_a_lane_is_not_paused_while_one_worker_can_serve_it(engine, endpoint):
     endpoint.script = lambda request: answer(delay_s=10)
     engine.start_fleet(workers=1)
