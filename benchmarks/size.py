@@ -24,7 +24,7 @@ def study(url, prompts):
     jobs = MODELS * prompts * JOBS_PER_PROMPT
     with project(url, f"max_prompts = {prompts}", models=MODELS) as folder:
         before = calls_made(url)
-        seconds, peaks = watched(GEOEVAL, "run", "bench.toml", folder=folder)
+        seconds, peaks = watched(GEOEVAL, "run", "bench.toml", "--yes", folder=folder)
         check_stored(folder, jobs, calls_made(url) - before)
         line(f"{jobs:,} jobs", [jobs / seconds], "calls/s", 0)
         for kind, megabytes in sorted(peaks.items()):
