@@ -2,6 +2,8 @@
 
 import contextlib
 
+import psycopg
+
 from support.postgres import PostgresServer
 from support.waiting import wait_until
 
@@ -27,6 +29,18 @@ def test_the_aggregator_waits_for_both_servers_and_says_so_once(geoeval, endpoin
         geoeval.wait_for("finished")
         said = aggregator.output.read_text()
     assert (said.count("The database"), said.count("Redis at"), endpoint.calls) == (1, 1, 2)
+
+
+def test_it_outlives_a_connection_that_is_cut_while_it_starts(geoeval, postgres, redis):
+    url = geoeval.environment["GEOEVAL_DATABASE_URL"] = postgres.new_url()
+    geoeval.command("submit", geoeval.write(2))
+    cut = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with psycopg.connect(url) as holder:
+        holder.execute("LOCK TABLE alembic_version")
+        aggregator, _ = geoeval.start_fleet(redis, workers=0)
+        wait_until(lambda: geoeval.sql(cut))
+    wait_until(lambda: "is working" in aggregator.output.read_text() or aggregator.poll())
+    assert aggregator.poll() is None
 
 
 def test_it_does_not_wait_for_a_server_that_refuses_its_password(geoeval, postgres, redis):
