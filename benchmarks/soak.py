@@ -188,7 +188,7 @@ def report(soak, name):
     checks = {
         "passed its budget": billed_usd <= budget_usd,
         "was billed more than it counted": billed_usd <= counted_usd + 1e-9,
-        "passed its rate limit": per_minute <= rpm + 1,
+        "passed its rate limit": per_minute <= rpm,
         "passed its concurrency": in_flight <= concurrency,
     }
     if name == SICK:

@@ -130,6 +130,14 @@ def test_a_declared_rate_is_used_and_never_passed_even_after_a_stall(redis, rpm,
     assert fleet.accepted_per_second(0, 2) >= 0.95 * rpm / 60 - 0.5
 
 
+@pytest.mark.parametrize("rpm", [60, 600])
+def test_no_minute_has_too_many_calls_though_some_reach_the_provider_late(redis, rpm):
+    fleet = Simulation(redis, workers=1, rpm=rpm).run(70)
+    arrivals = [at + fleet.random.choice([0, 0.4]) for at, *_ in fleet.calls]
+    busiest = max(sum(start <= at <= start + 60 for at in arrivals) for start in arrivals)
+    assert 0.98 * rpm <= busiest <= rpm
+
+
 @shared_redis
 @given(used=st.integers(50, 200), workers=st.integers(1, 5), seed=st.integers(0, 99))
 def test_token_estimates_are_corrected_by_usage(redis, used, workers, seed):

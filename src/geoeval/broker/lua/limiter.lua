@@ -1,6 +1,7 @@
 -- One group's limits for the whole fleet: requests, tokens and calls in flight.
 
 local BURST_S = 0.05 -- Unused allowance lasts this long, so a stall is not followed by a flood.
+local USED = 0.99    -- Of a stated rate. The provider counts calls as they arrive, and some are late.
 local REJOIN_S = 1.5 -- After a wipe, live workers state their calls in flight within this time.
 local SLOT_POLL_S = 0.015
 local IDLE_S = 600   -- A group unused for this long is forgotten, with the rate found for it.
@@ -48,8 +49,8 @@ local function admit(ask, start_call)
 
   local rpm, tpm = strictest(group, 'rpm', ask.rpm, 2), strictest(group, 'tpm', ask.tpm, 2)
   local declared = rpm < math.huge or tpm < math.huge
-  rpm = math.min(rpm, 0.98 * strictest(group, 'header_rpm', ask.header_rpm, 60))
-  tpm = math.min(tpm, 0.98 * strictest(group, 'header_tpm', ask.header_tpm, 60))
+  rpm = math.min(USED * rpm, 0.98 * strictest(group, 'header_rpm', ask.header_rpm, 60))
+  tpm = math.min(USED * tpm, 0.98 * strictest(group, 'header_tpm', ask.header_tpm, 60))
   for _, rejection in ipairs(ask.rejections or {}) do
     note_rejected(pace, declared, rejection[1], rejection[2])
   end
