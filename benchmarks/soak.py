@@ -203,7 +203,7 @@ def report(soak, name):
         "passed its budget": billed_usd <= budget_usd,
         "was billed more than it counted": billed_usd <= counted_usd + 1e-9,
         "passed its rate limit": per_minute <= rpm,
-        "passed its concurrency": in_flight_awake <= concurrency,
+        "passed its concurrency": in_flight <= concurrency,
     }
     if name == SICK:
         starts = [start for _, start in soak.sicknesses] + [len(calls)]
