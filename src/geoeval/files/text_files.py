@@ -9,6 +9,9 @@ from geoeval.models.errors import InputError, suggest
 
 _log = logging.getLogger(__name__)
 
+_ODDS: dict[str | None, float] = {"cp1252": 1.5, "cp1254": 1.501, "big5hkscs": 0.35}
+"""For short files. chardet ties Turkish with cp1252, and takes Spanish's accents for Big5."""
+
 
 class UnreadableFileError(InputError):
     """The file is not there, or may not be read. The fault may lie with whatever named it."""
@@ -34,13 +37,15 @@ def read_text(path: Path) -> str:
     import chardet
 
     data = read_bytes(path)
-    encoding = chardet.detect(
+    guesses = chardet.detect_all(
         data,
+        ignore_threshold=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
         prefer_superset=True,
         compat_names=False,
-    )["encoding"]
+    )
+    encoding = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"], 1))["encoding"]
     try:
         text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError as error:

@@ -1,6 +1,7 @@
 """Short files, in the encodings that people's computers save them in."""
 
 import json
+from itertools import combinations
 
 import pytest
 
@@ -20,11 +21,21 @@ CASES = [
     for encoding in (own, "utf-8", "utf-16", "utf-16-le", "utf-16-be")
     for count in (2, 3)
 ]
-# chardet takes each of these for the encoding named last.
-MISREAD = [
-    (["Bana güzel bir şiir yaz.", "Bir fıkra anlat."], "cp1254", "cp1252"),
-    (["¡Cuéntame un chiste!", "¿Dónde ir de vacaciones?"], "cp1252", "big5hkscs"),
-    (["A naïve résumé for €20.", "A town north of Zürich.", "Name my cat."], "cp1252", "cp1250"),
+TURKISH = [
+    "İstanbul için kısa bir şiir yaz.",
+    "Akşam yemeği için öneri ver.",
+    "Bana güzel bir şiir yaz.",
+    "Bir fıkra anlat.",
+    "Yağmurlu bir günü anlat.",
+]
+CLOSE_CALLS = [
+    *((list(lines), "cp1254") for count in (1, 2, 3) for lines in combinations(TURKISH, count)),
+    (["¡Cuéntame un chiste!", "¿Dónde ir de vacaciones?"], "cp1252"),
+    (["A naïve résumé for €20.", "A town north of Zürich.", "Name my cat."], "cp1252"),
+    (["Skrifaðu sögu um þorp.", "Hvað á ég að elda í kvöld?"], "cp1252"),
+    (["Napiš příběh o zimě.", "Co mám uvařit k večeři?"], "cp1250"),
+    (["Írj egy rövid történetet.", "Mit főzzek ma este?"], "cp1250"),
+    (["講個笑話。", "推薦一本書。"], "big5"),
 ]
 FORMS = {
     "a.txt": lambda lines: "\r\n".join(lines) + "\r\n",
@@ -75,10 +86,16 @@ def test_texts_reach_the_model_as_they_were_typed(sent, caplog, lines, encoding)
     assert ("which is a guess" in caplog.text) != encoding.startswith("utf")
 
 
-@pytest.mark.parametrize(("lines", "encoding", "guess"), MISREAD)
-def test_a_wrong_guess_is_not_silent(sent, caplog, lines, encoding, guess):
-    assert sent(encoding, {"a.txt": FORMS["a.txt"](lines)}) != set(lines)
-    assert f"a.txt is not UTF-8, and is read as {guess}" in caplog.text
+@pytest.mark.parametrize(("lines", "encoding"), CLOSE_CALLS)
+def test_encodings_that_look_alike_are_told_apart(sent, lines, encoding):
+    for name, written in FORMS.items():
+        assert sent(encoding, {name: written(lines)}) == set(lines)
+
+
+def test_a_wrong_guess_is_not_silent(sent, caplog):
+    typed = "Scrie o poveste despre iarnă."
+    assert sent("cp1250", {"a.txt": typed}) != {typed}
+    assert "a.txt is not UTF-8, and is read as cp1252" in caplog.text
 
 
 def test_a_file_that_is_utf_8_only_in_part_is_not_read_silently(tmp_path, caplog):
